@@ -1,5 +1,6 @@
 //! Turns the TOML files in `data/` into Rust tables, so that no TOML parser ships to the browser.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -7,73 +8,67 @@ use std::{env, fs};
 
 use toml::{Table, Value};
 
-/// A generated table: its name, the struct of a row, its files, and the row's optional fields.
-struct Dataset {
-    name: &'static str,
-    row: &'static str,
-    files: Vec<PathBuf>,
-    optional: &'static [&'static str],
-}
+/// The fields that a row may leave out, and that Rust holds as an `Option`.
+const OPTIONAL: [&str; 19] = [
+    "advice",
+    "after",
+    "before",
+    "broken_in",
+    "caveat",
+    "culprit",
+    "fix_source",
+    "fixed_in",
+    "needs",
+    "only_if",
+    "provider",
+    "reported_from",
+    "returns",
+    "says",
+    "since",
+    "source",
+    "upstream",
+    "exempted_by",
+    "when",
+];
+
+/// These are for tests, and for people who read the files.
+const LEFT_OUT: [&str; 2] = ["reproduction", "scenario"];
+const ONLY_IN_TESTS: [&str; 2] = ["example", "near_miss"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=data");
-    let mut issue_files =
-        fs::read_dir("data/known_issues")?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
-    issue_files.sort();
-    let datasets = [
-        Dataset {
-            name: "issue",
-            row: "KnownIssue",
-            files: issue_files,
-            optional: &[
-                "provider",
-                "before",
-                "after",
-                "says",
-                "advice",
-                "upstream",
-                "broken_in",
-                "fixed_in",
-                "fix_source",
-            ],
-        },
-        Dataset {
-            name: "stale",
-            row: "StaleAttribute",
-            files: vec!["data/hazards.toml".into()],
-            optional: &["only_if", "fixed_in"],
-        },
-        Dataset {
-            name: "replacing",
-            row: "ReplacingInput",
-            files: vec!["data/hazards.toml".into()],
-            optional: &["only_if", "fixed_in"],
-        },
-        Dataset { name: "run", row: "LabRun", files: vec!["data/lab_results.toml".into()], optional: &["returns"] },
-    ];
-    for dataset in datasets {
-        fs::write(Path::new(&env::var("OUT_DIR")?).join(format!("{}.rs", dataset.name)), table(&dataset)?)?;
+    let mut tables: BTreeMap<String, String> = BTreeMap::new();
+    for file in [files("data")?, files("data/known_issues")?].concat() {
+        let document: Table =
+            fs::read_to_string(&file)?.parse().map_err(|error| format!("{}: {error}", file.display()))?;
+        for (name, rows) in &document {
+            let code = tables.entry(name.clone()).or_default();
+            for row in rows.as_array().into_iter().flatten().filter_map(Value::as_table) {
+                write_row(code, row)?;
+            }
+        }
+    }
+    for (name, rows) in tables {
+        fs::write(Path::new(&env::var("OUT_DIR")?).join(format!("{name}.rs")), format!("&[\n{rows}]"))?;
     }
     Ok(())
 }
 
-fn table(dataset: &Dataset) -> Result<String, Box<dyn Error>> {
-    let mut code = String::from("&[\n");
-    for file in &dataset.files {
-        let document: Table =
-            fs::read_to_string(file)?.parse().map_err(|error| format!("{}: {error}", file.display()))?;
-        let rows = document.get(dataset.name).and_then(Value::as_array).into_iter().flatten();
-        for row in rows.filter_map(Value::as_table) {
-            write!(code, "{} {{", dataset.row)?;
-            for (field, value) in row {
-                let only_in_tests = if field == "example" { "#[cfg(test)]" } else { "" };
-                let wrapper = if dataset.optional.contains(&field.as_str()) { "Some" } else { "" };
-                write!(code, "{only_in_tests} {field}: {wrapper}({}),", literal(value))?;
-            }
-            writeln!(code, "..{}::BLANK }},", dataset.row)?;
-        }
+fn files(folder: &str) -> std::io::Result<Vec<PathBuf>> {
+    let mut all = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    all.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    all.sort();
+    Ok(all)
+}
+
+fn write_row(code: &mut String, row: &Table) -> std::fmt::Result {
+    code.push_str("Row {");
+    for (field, value) in row.iter().filter(|(field, _)| !LEFT_OUT.contains(&field.as_str())) {
+        let condition = if ONLY_IN_TESTS.contains(&field.as_str()) { "#[cfg(test)]" } else { "" };
+        let wrapper = if OPTIONAL.contains(&field.as_str()) { "Some" } else { "" };
+        write!(code, "{condition} {field}: {wrapper}({}),", literal(value))?;
     }
-    Ok(code + "]")
+    writeln!(code, "..Row::BLANK }},")
 }
 
 fn literal(value: &Value) -> String {

@@ -7,11 +7,11 @@ use planwhy_core::report::Confidence;
 
 const EXAMPLES: &str = "\
 Examples:
-  terraform apply 2>&1 | tee apply.log; planwhy apply.log
-      Explain a failed apply.
-  terraform show -json tfplan > plan.json; planwhy apply.log plan.json
-      Name the culprit too.
-  planwhy plan.json --fail-on likely
+  terraform apply 2>&1 | tee apply.log; planwhy apply.log .
+      Explain a failed apply, and name the line that feeds it.
+  planwhy apply.log . --diff | git apply
+      Apply the cure.
+  terraform show -json tfplan > plan.json; planwhy plan.json . --fail-on likely
       Stop a pipeline before an apply that is likely to fail.
   planwhy apply.log --format markdown --redact
       Write a comment for an issue or a pull request.
@@ -22,13 +22,21 @@ Exit status: 0 a report was made, 1 --fail-on matched, 2 nothing usable.";
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Logs, errors or plan JSON. Standard input if none is named, or for `-`
+    /// Logs, errors, plans, share links, source files or a folder of source. Standard input if none is named, or for `-`
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
     /// How the report is written
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
+
+    /// Print only the patch, for `git apply` in the folder of source
+    #[arg(long, conflicts_with_all = ["format", "link", "redact", "explain", "verbose"])]
+    pub diff: bool,
+
+    /// Print all that the short text leaves out
+    #[arg(long, short)]
+    pub verbose: bool,
 
     /// Exit with 1 if a plan has a risk that is at least this sure
     #[arg(long, value_enum, value_name = "CONFIDENCE")]
@@ -64,6 +72,7 @@ pub enum Format {
     Text,
     Markdown,
     Json,
+    Sarif,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

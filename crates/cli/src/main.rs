@@ -1,16 +1,18 @@
 //! planwhy for terminals and CI.
 
 mod arguments;
+mod folder;
 mod input;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use arguments::{Arguments, Format, Shell};
 use clap::Parser;
 use planwhy_core::render::{self, Style};
-use planwhy_core::{Options, Report, reference, share};
+use planwhy_core::report::{Confidence, Effect};
+use planwhy_core::{Input, Options, Report, reference, share};
 use schemars::generate::SchemaSettings;
 
 /// A report is many small strings, on which the system's allocator spends a fifth of the time.
@@ -38,40 +40,72 @@ fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 /// Returns whether `--fail-on` matched.
 fn explain(arguments: &Arguments) -> Result<bool> {
-    let bytes = input::read_all(&arguments.files)?;
-    // A byte order mark decides the encoding, so PowerShell's UTF-16 is read too.
-    let texts: Vec<_> = bytes.iter().map(|bytes| encoding_rs::UTF_8.decode(bytes).0).collect();
-    let inputs: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
+    let files = input::read_all(&arguments.files)?;
+    let texts: Vec<_> = files.iter().map(input::File::text).collect();
+    let inputs: Vec<Input<'_>> = files.iter().zip(&texts).map(|(file, text)| Input::new(&file.name, text)).collect();
+    if let Some(base_url) = &arguments.link {
+        print_link(base_url, &inputs)?;
+        if arguments.fail_on.is_none() {
+            return Ok(false);
+        }
+    }
     let mut options = Options::default();
     (options.redact, options.show_sensitive) = (arguments.redact, arguments.show_sensitive);
-    let report = planwhy_core::explain(&inputs, &options)?;
-    match (&arguments.link, arguments.format) {
-        (Some(base_url), _) => print_link(base_url, &inputs)?,
-        (None, Format::Text) => print(&render::text(&report, style(arguments)))?,
-        (None, Format::Markdown) => print(&render::markdown(&report))?,
-        (None, Format::Json) => output(|out| {
+    options.skip_attributes = arguments.diff || arguments.link.is_some() || matches!(arguments.format, Format::Sarif);
+    let report = planwhy_core::explain_named(&inputs, &options)?;
+    match arguments.format {
+        _ if arguments.link.is_some() => {}
+        _ if arguments.diff => print_patch(&report)?,
+        Format::Text => print(&render::text(&report, style(arguments)))?,
+        Format::Markdown => print(&render::markdown(&report))?,
+        Format::Sarif => print(&render::sarif(&report))?,
+        Format::Json => output(|out| {
             serde_json::to_writer(&mut *out, &report).map_err(io::Error::from).and_then(|()| writeln!(out))
         })?,
     }
-    ensure!(
-        arguments.fail_on.is_none() || !report.checked.is_empty(),
-        "--fail-on needs a plan as JSON, and no input held one"
-    );
-    let fails =
-        arguments.fail_on.is_some_and(|threshold| report.risks.iter().any(|risk| risk.confidence >= threshold.into()));
+    let fails = arguments.fail_on.map_or(Ok(false), |threshold| is_stopped(&report, threshold.into()));
     // Freeing a large report piece by piece takes longer than exiting.
     std::mem::forget(report);
-    Ok(fails)
+    fails
 }
 
-fn print_link(base_url: &str, inputs: &[&str]) -> Result<()> {
-    let excerpt = share::excerpt(inputs)?;
+/// A gate passes only if every plan was read and checked.
+fn is_stopped(report: &Report, threshold: Confidence) -> Result<bool> {
+    ensure!(report.unread_plans == 0, "--fail-on cannot pass: a plan could not be read");
+    let is_stopped = report.risks.iter().any(|risk| risk.confidence >= threshold);
+    ensure!(is_stopped || !report.checked.is_empty(), "--fail-on needs a plan as JSON, and no input held one");
+    let is_unchecked = report.incidents.is_empty() && report.plans.iter().any(|plan| plan.printed);
+    ensure!(is_stopped || !is_unchecked, "--fail-on cannot pass: a plan was given only as it is printed");
+    Ok(is_stopped)
+}
+
+/// What the patch costs goes to standard error, since a pipe into `git apply` would hide it.
+fn print_patch(report: &Report) -> Result<()> {
+    let of_risks = report.risks.iter().filter(|_| report.incidents.is_empty()).map(|risk| &risk.workarounds);
+    let lists = report.incidents.iter().map(|incident| &incident.workarounds).chain(of_risks);
+    let mut told = std::collections::HashSet::new();
+    for cure in lists.filter_map(|all| all.iter().find(|one| one.patch.is_some() && one.effect == Effect::Cures)) {
+        if told.insert(&cure.patch) {
+            let _ = writeln!(io::stderr(), "planwhy: {} ({}). {}", cure.title, cure.risk.as_str(), cure.cost);
+        }
+    }
+    if report.patch.is_none() {
+        let _ = writeln!(
+            io::stderr(),
+            "planwhy: there is no patch for this. Run without --diff to see why, and what to do."
+        );
+    }
+    print(report.patch.as_deref().unwrap_or(""))
+}
+
+fn print_link(base_url: &str, inputs: &[Input<'_>]) -> Result<()> {
+    let excerpt = share::excerpt_named(inputs, &[])?;
     let link = share::link(base_url, &excerpt.text)?;
     let doubt = if excerpt.is_faithful { "" } else { " It does not give quite the same diagnosis as the whole input." };
     let _ = writeln!(
         io::stderr(),
-        "{}\nThe link holds the text above and nothing else. Values replaced: {}.{doubt}",
-        excerpt.text,
+        "{}\nThe link holds these names, values and lines, and no others. Values replaced: {}.{doubt}",
+        excerpt.preview,
         excerpt.replaced
     );
     print(&format!("{link}\n"))
@@ -86,6 +120,7 @@ fn print_page(id: &str, arguments: &Arguments) -> Result<()> {
         Format::Text => render::page_text(&page, style(arguments)),
         Format::Markdown => render::page_markdown(&page),
         Format::Json => serde_json::to_string(&page)? + "\n",
+        Format::Sarif => bail!("a reference page has no SARIF form"),
     })
 }
 
@@ -93,6 +128,7 @@ fn style(arguments: &Arguments) -> Style {
     let mut style = Style::default();
     style.color = anstream::AutoStream::auto(io::stdout()).current_choice() == anstream::ColorChoice::AlwaysAnsi;
     style.powershell = arguments.shell.map_or(cfg!(windows), |shell| shell == Shell::Powershell);
+    style.verbose = arguments.verbose;
     style
 }
 

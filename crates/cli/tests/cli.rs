@@ -31,7 +31,7 @@ fn standard_input_in_utf_16_reads_as_the_file_does() {
     let text = format!("\u{feff}{}", std::fs::read_to_string(APPLY).unwrap().replace('\n', "\r\n"));
     let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let (status, json, _) = run(&["--format", "json"], &bytes);
-    assert_eq!((status, &json), (0, &run(&[APPLY, "--format", "json"], b"").1));
+    assert_eq!((status, &json), (0, &run(&["--format", "json"], &std::fs::read(APPLY).unwrap()).1));
     assert!(json.contains(r#""path":".launch_template[0].version","change":"value-changed","before":"1","after":"2""#));
 }
 
@@ -77,7 +77,8 @@ fn a_closed_pipe_is_quiet() {
 fn a_link_holds_what_is_shown_beside_it() {
     let (_, link, shown) = run(&[APPLY, PLAN, "--link", "https://example.com/why/"], b"");
     assert!(link.starts_with("https://example.com/why/#v1="));
-    assert!(shown.starts_with(&planwhy_core::share::open(&link).unwrap().unwrap()));
+    let held = planwhy_core::share::open(&link).unwrap().unwrap();
+    assert!(shown.starts_with(&planwhy_core::share::excerpt(&[&held]).unwrap().preview));
 }
 
 #[test]

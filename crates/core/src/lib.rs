@@ -18,36 +18,51 @@
 //! ```
 #![warn(missing_docs)]
 
-mod address;
-mod causes;
-mod compare;
+mod advice;
+mod analyse;
+mod base;
+mod catalogue;
 mod diff;
-mod error;
-mod escape;
-mod explain;
-mod incident;
-mod input;
-mod known_issues;
-mod limits;
-mod masking;
-mod parse;
-mod path;
-mod plan;
-pub mod reference;
+mod evidence;
+mod model;
+mod read;
 pub mod render;
 pub mod report;
-mod risks;
-mod sample;
+mod rules;
 pub mod share;
-mod summary;
-mod text;
-mod unwrap;
-mod value;
-mod version;
-mod workarounds;
 
-pub use error::Error;
-pub use explain::{Options, explain};
-pub use limits::MAX_INPUT_BYTES;
+pub use analyse::{Options, reference};
+pub use base::Error;
+pub use base::limits::MAX_INPUT_BYTES;
+pub use base::value::{Hidden, Value};
+pub use model::Input;
 pub use report::Report;
-pub use value::{Hidden, Value};
+
+/// For a program that gathers source from a folder.
+pub mod source {
+    pub use crate::base::limits::{MAX_SOURCE_FILE_BYTES, MAX_SOURCE_FILES};
+    pub use crate::read::source::{called_folders, is_skipped_folder, is_source_file};
+}
+
+/// Explains errors and plans. Each input's kind is detected, and together they make one report.
+///
+/// # Errors
+///
+/// If no input holds anything usable, or a limit is passed. A bad part beside a good one is only a note.
+pub fn explain(inputs: &[&str], options: &Options) -> Result<Report, Error> {
+    explain_named(&Input::unnamed(inputs), options)
+}
+
+/// The same for inputs that have names, which source needs.
+///
+/// # Errors
+///
+/// As [`explain()`].
+pub fn explain_named(inputs: &[Input<'_>], options: &Options) -> Result<Report, Error> {
+    let arena = typed_arena::Arena::new();
+    let mut material = read::read(&share::opened(inputs, &arena)?, &arena)?;
+    match options.redact {
+        true => share::redacted_report(&mut material, options),
+        false => Ok(analyse::analyse(&mut material, options, false)?.report),
+    }
+}

@@ -109,7 +109,7 @@ fn an_excerpt_gives_the_same_values() {
         let excerpt = share::excerpt(&[&text]).unwrap();
         let [own, shared] = [&text, &excerpt.text].map(|text| report(&[text]).incidents.remove(0).findings.remove(0));
         assert!(
-            excerpt.replaced > 0 || (own.before, own.after) == (shared.before, shared.after),
+            excerpt.text.starts_with("Redacted") || (own.before, own.after) == (shared.before, shared.after),
             "{text}\n{}",
             excerpt.text
         );

@@ -96,7 +96,7 @@ fn likely_secrets_are_replaced_and_the_diagnosis_holds() {
         (".owner", "Ada@Example.org", "ada@example.org".to_owned(), "value-normalized"),
         (".password", "hunter2 ", "hunter2".to_owned(), "value-normalized"),
         // "TOKEN=hunter2\n", and the same with a second line.
-        (".user_data", "VE9LRU49aHVudGVyMgo=", "VE9LRU49aHVudGVyMgpscwo=".to_owned(), ""),
+        (".user_data", "VE9LRU49aHVudGVyMgo=", "VE9LRU49aHVudGVyMgpscwo=".to_owned(), "stale-upstream-value"),
     ];
     for (path, before, after, cause) in cases {
         let text = error("a_b.c[\"210987654321\"]", path, before, &after);
@@ -107,7 +107,7 @@ fn likely_secrets_are_replaced_and_the_diagnosis_holds() {
         let [own, redacted] =
             [report(&[&text]), explain(&[&text], &redacting()).unwrap()].map(|mut report| report.incidents.remove(0));
         assert_eq!(redacted.causes[0].id, own.causes[0].id);
-        assert!(own.causes[0].id.contains(cause));
+        assert_eq!(own.causes[0].id, cause);
         assert_eq!(redacted.findings[0].source.last_line, own.findings[0].source.last_line);
     }
 }

@@ -9,10 +9,10 @@ use similar::algorithms::{Capture, myers};
 const MAX_ALIGNED: usize = 3000;
 
 /// A stretch of the earlier sequence, and what stands in its place in the later one.
-pub(super) type Hunk = (Range<usize>, Range<usize>);
+pub(crate) type Hunk = (Range<usize>, Range<usize>);
 
 /// The stretches that differ, in order. Items are the same if their keys are.
-pub(super) fn hunks(old: &[impl AsRef<str>], new: &[impl AsRef<str>]) -> Vec<Hunk> {
+pub(crate) fn hunks(old: &[impl AsRef<str>], new: &[impl AsRef<str>]) -> Vec<Hunk> {
     let (old, new): (Vec<&str>, Vec<&str>) =
         (old.iter().map(AsRef::as_ref).collect(), new.iter().map(AsRef::as_ref).collect());
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();

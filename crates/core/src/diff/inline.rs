@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::align;
-use crate::compare::Spacing;
-use crate::text::{head, tail};
+use crate::base::text::{head, tail};
+use crate::diff::Spacing;
 
 /// How much unchanged text is kept on each side of a change.
 const CONTEXT: usize = 80;

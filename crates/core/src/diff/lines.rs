@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::{align, inline};
-use crate::compare::Spacing;
+use crate::base::text::{collapse_spaces, count, visible};
+use crate::diff::Spacing;
 use crate::report::{Diff, DiffLine, LineKind};
-use crate::text::{collapse_spaces, count, visible};
 
 const CONTEXT: usize = 2;
 

@@ -1,18 +1,29 @@
-//! Shows what differs between two values, and folds away what does not.
+//! How two values relate, and how to show what differs between them.
 
 mod align;
 mod inline;
 mod lines;
+mod pairing;
+mod relation;
+mod units;
 
-use crate::compare::Spacing;
-use crate::compare::shape::decoded_base64;
-use crate::path;
+pub(crate) use align::hunks;
+pub(crate) use pairing::{differing_leaves, paired};
+pub(crate) use relation::{Relation, Spacing, relation};
+pub(crate) use units::{canonical_quantity, instant};
+
+use crate::base::path;
+use crate::base::quote::escape;
+use crate::base::shape::decoded_base64;
+use crate::base::text::{clip, count, visible};
+use crate::base::value::Value;
 use crate::report::{Diff, DiffLine, LineKind};
-use crate::text::{clip, count, visible};
-use crate::value::{Value, escape};
 
 /// No reader gets further than this. The JSON report still holds the whole values.
-const MAX_LINES: usize = 300;
+const MAX_LINES: usize = 5000;
+
+/// A longer JSON document is laid out.
+const LONGEST_LINE: usize = 100;
 
 /// Strings hold JSON that holds base64 that holds JSON, but not for ever.
 const MAX_DECODINGS: usize = 3;
@@ -27,6 +38,9 @@ pub(crate) fn between(before: &Value, after: &Value, spacing: Spacing) -> Diff {
         push_value(&mut differ.diff, LineKind::Context, before, false);
     } else {
         differ.values(before, after);
+    }
+    if [before, after].iter().any(|value| value.any(&|part| part.masked_text().is_some())) {
+        differ.summarise("Part of it is masked, as a copy of a value that is marked as sensitive.");
     }
     capped(differ.diff)
 }
@@ -47,12 +61,22 @@ fn capped(mut diff: Diff) -> Diff {
 }
 
 fn push_value(diff: &mut Diff, kind: LineKind, value: &Value, points: bool) {
-    if let Some(text) = value.as_str().filter(|text| lines::is_multiline(text)) {
+    let text = value.as_str().or(value.masked_text());
+    if let Some(document) = text.filter(|text| text.len() > LONGEST_LINE).and_then(Value::from_document) {
+        diff.push(kind, "jsonencode(".to_owned());
+        push_value(diff, kind, &document, points);
+        return diff.push(kind, ")".to_owned());
+    }
+    if let Some(text) = text.filter(|text| lines::is_multiline(text)) {
         return lines::push_whole(diff, kind, &text.split_inclusive('\n').collect::<Vec<_>>());
     }
     value.write_lines("", 0, &mut |lead, leaf, end| {
         if diff.lines.len() > MAX_LINES {
             return;
+        }
+        if let Some(inner) = leaf.filter(|leaf| !std::ptr::eq(*leaf, value) && is_long_document(leaf)) {
+            diff.push(kind, lead.to_owned());
+            return push_value(diff, kind, inner, points);
         }
         let text = match leaf {
             Some(Value::String(text)) => format!("\"{}\"", inline::folded(text, 300, escape)),
@@ -65,6 +89,10 @@ fn push_value(diff: &mut Diff, kind: LineKind, value: &Value, points: bool) {
     });
 }
 
+fn is_long_document(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| text.len() > LONGEST_LINE && Value::from_document(text).is_some())
+}
+
 struct Differ {
     diff: Diff,
     spacing: Spacing,
@@ -74,11 +102,16 @@ struct Differ {
 
 impl Differ {
     fn values(&mut self, before: &Value, after: &Value) {
+        let [old_text, new_text] = [before, after].map(|value| value.as_str().or(value.masked_text()));
+        if let Some((old, new)) =
+            old_text.zip(new_text).filter(|(old, new)| old != new && self.diff.lines.len() <= MAX_LINES)
+        {
+            return self.strings(old, new);
+        }
         match (before, after) {
             _ if self.diff.lines.len() > MAX_LINES => {}
             (Value::Map(_), Value::Map(_)) => self.maps(before, after),
             (Value::List(old), Value::List(new)) => self.lists(old, new),
-            (Value::String(old), Value::String(new)) => self.strings(old, new),
             (Value::Number(old), Value::Number(new)) => self.highlighted(old, new, ""),
             _ => self.replaced(Some(before), Some(after)),
         }

@@ -1,8 +1,9 @@
 //! Markdown in which nothing that a user pasted can become markup.
 
-use super::{Writer, spans};
-use crate::report::Diff;
-use crate::text::visible;
+use super::outline::{Block, Tone, attribute_label};
+use super::{change_title, spans, titled};
+use crate::base::text::visible;
+use crate::report::{Diff, PlannedChange, Report};
 
 #[derive(Default)]
 pub(super) struct Markdown {
@@ -31,24 +32,77 @@ impl Markdown {
         }
         self.out.push_str(closing);
     }
-}
 
-impl Writer for Markdown {
-    fn heading(&mut self, level: usize, prose: &str) {
-        self.line(&format!("{} ", "#".repeat(level + 1)), prose, "\n\n");
+    pub(super) fn blocks(&mut self, blocks: &[Block]) {
+        blocks.iter().for_each(|block| self.block(block));
     }
 
-    fn paragraph(&mut self, prose: &str) {
-        self.line("", prose, "\n\n");
+    fn block(&mut self, block: &Block) {
+        match block {
+            Block::Verdict(Tone::Quiet, prose) | Block::Text(Tone::Quiet | Tone::Plain, prose) => {
+                self.line("", prose, "\n\n")
+            }
+            Block::Verdict(_, prose) => self.line("**", prose, "**\n\n"),
+            Block::Text(_, prose) => self.line("> **", prose, "**\n\n"),
+            Block::Entry(_, title, blocks) => {
+                self.line("## ", title, "\n\n");
+                self.blocks(blocks);
+            }
+            Block::Row(tone, label, blocks) => {
+                self.line("### ", label, if *tone == Tone::Alarm { " ⚠\n\n" } else { "\n\n" });
+                self.blocks(blocks);
+            }
+            Block::Title(title, labels) => self.line("", &titled(title, labels), "\n\n"),
+            Block::List(items) => {
+                items.iter().for_each(|item| self.line("- ", item, "\n"));
+                self.out.push('\n');
+            }
+            Block::Code(language, text) => self.code(language, text),
+            Block::Commands(posix, _) => self.code("sh", &posix.join("\n")),
+            Block::Diff(diff) => self.diffs(&mut std::iter::once((String::new(), diff))),
+            Block::Trail(steps) => self.code(
+                "hcl",
+                &steps.iter().map(|step| format!("# {}:{}\n{}\n", step.file, step.line, step.text)).collect::<String>(),
+            ),
+            Block::Patch(patch) => self.code("diff", patch),
+            Block::Link(label, url) => self.line("", label, &format!(": <{url}>\n\n")),
+            Block::Fold(label, blocks) => self.folded(label, &mut |out| out.blocks(blocks)),
+            Block::Choice(title, blocks) => {
+                let Block::Title(title, labels) = &**title else { return };
+                self.folded(&titled(title, labels), &mut |out| out.blocks(blocks));
+            }
+        }
     }
 
-    fn warning(&mut self, prose: &str) {
-        self.line("> **", prose, "**\n\n");
+    /// Markdown is not read inside `<summary>`, so its text is escaped as HTML.
+    fn folded(&mut self, label: &str, write: &mut dyn FnMut(&mut Self)) {
+        self.out.push_str("<details><summary>");
+        for (piece, is_code) in spans(&visible(label)) {
+            let escaped = piece.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+            self.out.extend(if is_code { ["<code>", &escaped, "</code>"] } else { ["", &escaped, ""] });
+        }
+        self.out.push_str("</summary>\n\n");
+        write(self);
+        self.out.push_str("</details>\n\n");
     }
 
-    fn list(&mut self, items: &[String]) {
-        items.iter().for_each(|item| self.line("- ", item, "\n"));
-        self.out.extend((!items.is_empty()).then_some('\n'));
+    /// Beside a failure, a plan's changes are folded.
+    pub(super) fn changes(&mut self, heading: &str, changes: &[PlannedChange], report: &Report) {
+        match (changes, report.incidents.is_empty()) {
+            ([], _) => {}
+            (_, true) => {
+                self.line("## ", heading, "\n\n");
+                for change in changes {
+                    self.line("### ", &change_title(change, report), "\n\n");
+                    self.diffs(
+                        &mut change.attributes.iter().map(|attribute| (attribute_label(attribute), &attribute.diff)),
+                    );
+                }
+            }
+            (_, false) => self.folded(heading, &mut |out| {
+                out.block(&Block::List(changes.iter().map(|change| change_title(change, report)).collect()))
+            }),
+        }
     }
 
     fn code(&mut self, language: &str, text: &str) {
@@ -70,15 +124,5 @@ impl Writer for Markdown {
         if !text.is_empty() {
             self.code("diff", &text);
         }
-    }
-
-    fn link(&mut self, label: &str, url: &str) {
-        self.line("", label, &format!(": <{url}>\n\n"));
-    }
-
-    fn aside(&mut self, label: &'static str, write: &mut dyn FnMut(&mut dyn Writer)) {
-        self.out.extend(["<details><summary>", label, "</summary>\n\n"]);
-        write(self);
-        self.out.push_str("</details>\n\n");
     }
 }

@@ -1,14 +1,21 @@
-//! A report as text for a terminal, or as Markdown. One outline serves both.
+//! A report as text for a terminal, as Markdown, or as SARIF. The page lays out the same [`outline`].
 
+mod incident;
 mod markdown;
-mod outline;
+pub mod outline;
+mod risk;
+mod sarif;
 mod terminal;
+mod workaround;
 
 use markdown::Markdown;
+use outline::Block;
+pub use sarif::sarif;
 use terminal::Terminal;
 
-use crate::reference::Page;
-use crate::report::{Diff, Incident, Report};
+use crate::analyse::reference::Page;
+use crate::base::text::code;
+use crate::report::{Incident, Report};
 
 /// How text for a terminal is written. Start from [`Style::default`].
 #[derive(Debug, Clone, Copy, Default)]
@@ -18,59 +25,80 @@ pub struct Style {
     pub color: bool,
     /// Writes commands for PowerShell, not for a POSIX shell.
     pub powershell: bool,
+    /// Writes all that the short answer leaves out.
+    pub verbose: bool,
 }
 
 /// The report for a terminal. It holds no control character of the input.
 pub fn text(report: &Report, style: Style) -> String {
-    let mut out = Terminal::new(style.color);
-    outline::report(&mut out, report, style.powershell);
+    let mut out = Terminal::new(style);
+    out.blocks(&outline::answer(report, &|_| true));
+    if report.incidents.is_empty() || style.verbose {
+        outline::changes(report).into_iter().for_each(|(heading, changes)| out.changes(heading, changes, report));
+    }
     out.finish()
 }
 
 /// The report as GitHub-flavoured Markdown. Markup in the input stays text.
 pub fn markdown(report: &Report) -> String {
     let mut out = Markdown::default();
-    outline::report(&mut out, report, false);
+    out.blocks(&outline::answer(report, &|_| true));
+    outline::changes(report).into_iter().for_each(|(heading, changes)| out.changes(heading, changes, report));
     out.finish()
 }
 
 /// A cause's reference page for a terminal.
 pub fn page_text(page: &Page, style: Style) -> String {
-    let mut out = Terminal::new(style.color);
-    outline::page(&mut out, page, style.powershell);
+    let mut out = Terminal::new(Style { verbose: true, ..style });
+    out.blocks(&outline::page(page));
     out.finish()
 }
 
 /// A cause's reference page as Markdown.
 pub fn page_markdown(page: &Page) -> String {
     let mut out = Markdown::default();
-    outline::page(&mut out, page, false);
+    out.blocks(&outline::page(page));
     out.finish()
 }
 
-/// What a provider's maintainers need of an incident.
-pub(crate) fn issue_body(incident: &Incident) -> String {
-    let mut out = Markdown::default();
-    outline::for_maintainers(&mut out, incident);
-    out.finish()
-}
-
-/// The blocks that a report is made of. All text can be the user's, and in prose, backticks mark code.
-trait Writer {
-    /// Level 1 is a title, 2 a section, and 3 an entry in it.
-    fn heading(&mut self, level: usize, prose: &str);
-    fn paragraph(&mut self, prose: &str);
-    fn warning(&mut self, prose: &str);
-    fn list(&mut self, items: &[String]);
-    fn code(&mut self, language: &str, text: &str);
-    /// Diffs in one block, each under its label.
-    fn diffs(&mut self, diffs: &mut dyn Iterator<Item = (String, &Diff)>);
-    fn link(&mut self, label: &str, url: &str);
-    /// Detail that may be folded away.
-    fn aside(&mut self, label: &'static str, write: &mut dyn FnMut(&mut dyn Writer));
+/// What a provider's maintainers need of an incident, as whole blocks of Markdown with the most needed first.
+pub(crate) fn issue_parts(incident: &Incident) -> Vec<String> {
+    let leading = || incident.findings.iter().filter(|finding| !finding.fallout);
+    let versions =
+        if incident.versions.is_empty() { "not shown in the log".to_owned() } else { incident.versions.join(", ") };
+    let mut blocks = vec![
+        outline::text(format!(
+            "Resource: {}. Versions: {versions}.",
+            code(incident.address.as_deref().unwrap_or("not named"))
+        )),
+        outline::text(format!("planwhy's reading: {}", incident.verdict)),
+    ];
+    blocks.extend(incident::origin(incident.culprit.as_ref(), &[]));
+    blocks.extend(incident.known_issue.iter().map(|known| Block::Link("Related".to_owned(), known.url.clone())));
+    blocks.extend(leading().flat_map(incident::finding));
+    blocks.extend(leading().map(|finding| Block::Code("text".to_owned(), finding.source.text.clone())));
+    let written = |block: &Block| {
+        let mut out = Markdown::default();
+        out.blocks(std::slice::from_ref(block));
+        out.finish()
+    };
+    blocks.iter().map(written).collect()
 }
 
 /// Prose as its pieces, each with whether it is code.
 pub fn spans(prose: &str) -> impl Iterator<Item = (&str, bool)> {
     prose.split('`').zip([false, true].into_iter().cycle()).filter(|(piece, _)| !piece.is_empty())
+}
+
+/// A change's address and summary, with its plan where there are several.
+fn change_title(change: &crate::report::PlannedChange, report: &Report) -> String {
+    let plan = report.plans.get(change.plan).filter(|_| report.plans.len() > 1);
+    plan.iter().fold(format!("{}: {}", code(&change.address), change.summary), |title, plan| {
+        format!("{title} ({})", code(&plan.name))
+    })
+}
+
+fn titled(title: &str, labels: &[(outline::Tone, String)]) -> String {
+    let names: Vec<&str> = labels.iter().map(|(_, label)| label.as_str()).collect();
+    if names.is_empty() { title.to_owned() } else { format!("{title} ({})", names.join(", ")) }
 }

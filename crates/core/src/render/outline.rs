@@ -1,199 +1,219 @@
-//! What a written report says, and in which order.
+//! What a report says, and in which order, as blocks. The terminal, Markdown and the page each lay those out.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::Writer;
-use crate::reference::Page;
-use crate::report::{Cause, Culprit, Danger, Effect, Finding, Incident, PlannedChange, Report, Risk, Workaround};
-use crate::text::{capitalised, code, count};
+use serde::{Deserialize, Serialize};
 
-pub(super) fn report(out: &mut dyn Writer, report: &Report, powershell: bool) {
-    out.paragraph(&report.summary);
-    let mut explained = HashSet::new();
-    for one in &report.incidents {
-        let is_repeat = one.causes.first().is_some_and(|cause| !explained.insert(&cause.id));
-        out.heading(1, &one.address.as_deref().map_or("A resource that the paste does not name".to_owned(), code));
-        if report.incidents.len() > 1 {
-            out.paragraph(&one.verdict);
-        }
-        incident(out, one, is_repeat, powershell);
-    }
-    let failed: HashSet<_> = report.incidents.iter().filter_map(|one| one.address.as_ref()).collect();
-    report.risks.iter().filter(|own| !failed.contains(&own.address)).for_each(|own| risk(out, own, powershell));
-    if report.incidents.is_empty() {
-        changes(out, "Changes", &report.changes);
-        changes(out, "Changed outside Terraform", &report.drift);
-        changes(out, "Outputs", &report.outputs);
-        section(out, "Checked for", &report.checked);
-    } else if !report.changes.is_empty() {
-        let lines: Vec<_> =
-            report.changes.iter().map(|change| format!("{}: {}", code(&change.address), change.summary)).collect();
-        out.aside("The plan's changes", &mut |out| out.list(&lines));
-    }
-    section(out, "Notes", &report.notes);
+use super::{incident, risk, workaround};
+use crate::analyse::reference::Page;
+use crate::base::address::keyless;
+use crate::base::text::{code, code_list, count};
+use crate::report::{Confidence, Diff, Incident, Outcome, PlannedChange, Report, Risk, TrailStep};
+
+/// How much attention something needs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Tone {
+    /// Nothing is wrong.
+    Quiet,
+    /// An ordinary statement.
+    Plain,
+    /// There is a cost to read first.
+    Caution,
+    /// Something is destroyed, or will be.
+    Alarm,
 }
 
-fn section(out: &mut dyn Writer, title: &str, items: &[String]) {
-    if !items.is_empty() {
-        out.heading(2, title);
-        out.list(items);
-    }
+/// A part of a written report. All text can be the user's, and in prose, backticks mark code.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Block {
+    /// The answer, in a sentence.
+    Verdict(Tone, String),
+    /// Resources that fail alike: a name that tells it from other entries, a title, and its blocks.
+    Entry(String, String, Vec<Block>),
+    /// Blocks beside a short label.
+    Row(Tone, String, Vec<Block>),
+    /// Prose.
+    Text(Tone, String),
+    /// A title, with the labels that qualify it.
+    Title(String, Vec<(Tone, String)>),
+    /// Items of prose.
+    List(Vec<String>),
+    /// A language, and code in it.
+    Code(String, String),
+    /// Commands for POSIX shells, and for PowerShell.
+    Commands(Vec<String>, Vec<String>),
+    /// A difference between two values.
+    Diff(Diff),
+    /// Lines of source.
+    Trail(Vec<TrailStep>),
+    /// A unified diff.
+    Patch(String),
+    /// A label, and an address on the web.
+    Link(String, String),
+    /// Detail under a label, which a short answer leaves out.
+    Fold(String, Vec<Block>),
+    /// A title that a short answer lists, and the detail that it leaves out.
+    Choice(Box<Block>, Vec<Block>),
 }
 
-/// A cause that an earlier incident had is not explained again.
-fn incident(out: &mut dyn Writer, incident: &Incident, is_repeat: bool, powershell: bool) {
-    out.heading(2, "What differed");
-    findings(out, incident);
-    for first in incident.causes.iter().take(1) {
-        out.heading(2, &format!("Why: {}", cause_title(first)));
-        if !is_repeat {
-            out.paragraph(&first.explanation);
-        }
-        out.list(&first.evidence);
-    }
-    if let Some(culprit) = &incident.culprit {
-        out.paragraph(&chain(culprit, incident.address.as_deref().unwrap_or("?")));
-    }
-    out.paragraph(&incident.fault.summary);
-    if let Some(known) = &incident.known_issue {
-        out.paragraph(&known.summary);
-        out.link("Known issue", &known.url);
-    }
-    if incident.causes.len() > 1 {
-        let others = incident.causes[1..]
-            .iter()
-            .map(|cause| format!("{}. {}", cause_title(cause), cause.evidence[1..].join(" ")));
-        section(out, "Other causes that fit", &others.collect::<Vec<_>>());
-    }
-    if let Some(advice) = &incident.to_be_sure {
-        out.heading(2, "To be sure");
-        out.paragraph(&advice.summary);
-        commands(out, &advice.commands, &advice.powershell, powershell);
-    }
-    out.heading(2, "The state that it left");
-    out.paragraph(&incident.state.summary);
-    out.list(&incident.state.cases);
-    commands(out, &incident.state.commands, &incident.state.powershell, powershell);
-    workarounds(out, &incident.workarounds, powershell);
-    section(out, "What not to do", &incident.avoid);
-    if !is_repeat {
-        out.aside("For provider authors", &mut |out| out.paragraph(&incident.for_provider_authors));
-    }
+pub(super) fn text(prose: impl Into<String>) -> Block {
+    Block::Text(Tone::Plain, prose.into())
 }
 
-fn cause_title(cause: &Cause) -> String {
-    format!("{} ({}, {})", cause.title, code(&cause.id), cause.confidence.as_str())
+pub(super) fn row(label: &str, blocks: Vec<Block>) -> Option<Block> {
+    (!blocks.is_empty()).then(|| Block::Row(Tone::Plain, label.to_owned(), blocks))
 }
 
-fn findings(out: &mut dyn Writer, incident: &Incident) {
-    let (fallout, leading): (Vec<&Finding>, Vec<&Finding>) =
-        incident.findings.iter().partition(|finding| finding.fallout);
-    for finding in leading {
-        let [before, after] = &finding.sides;
-        let place = if finding.path.is_empty() { "The whole resource".to_owned() } else { code(&finding.path) };
-        if finding.diff.lines.is_empty() && finding.diff.summary.is_none() {
-            out.paragraph(&format!("{place}: {}", code(&finding.message)));
-        } else {
-            out.paragraph(&format!("{place} (- {before}, + {after})"));
-            finding.diff.summary.iter().for_each(|summary| out.paragraph(summary));
-            out.diffs(&mut std::iter::once((String::new(), &finding.diff)));
-        }
+pub(super) fn fold(label: &str, blocks: Vec<Block>) -> Option<Block> {
+    (!blocks.is_empty()).then(|| Block::Fold(label.to_owned(), blocks))
+}
+
+pub(super) fn list(items: &[String]) -> Option<Block> {
+    (!items.is_empty()).then(|| Block::List(items.to_vec()))
+}
+
+pub(super) fn commands(posix: &[String], powershell: &[String]) -> Option<Block> {
+    (!posix.is_empty()).then(|| Block::Commands(posix.to_vec(), powershell.to_vec()))
+}
+
+/// Items with one key together, in the order of each key's first item.
+fn grouped<T, K: std::hash::Hash + Eq>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let (mut groups, mut places): (Vec<Vec<T>>, _) = (Vec::new(), HashMap::new());
+    for item in items {
+        let at = *places.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(at + 1), Vec::new);
+        groups[at].push(item);
     }
-    if !fallout.is_empty() {
-        let paths: Vec<_> = fallout.iter().map(|finding| code(&finding.path)).collect();
-        out.paragraph(&format!(
-            "{} only fallout: {}.",
-            count(fallout.len(), "more error") + if fallout.len() == 1 { " is" } else { " are" },
-            paths.join(", ")
+    groups
+}
+
+fn alike_incidents(report: &Report) -> Vec<Vec<&Incident>> {
+    let mut groups = grouped(report.incidents.iter(), |one| {
+        let path =
+            one.findings.iter().find(|finding| !finding.fallout).map(|finding| crate::base::path::root(&finding.path));
+        let (cause, culprit) = (
+            one.causes.first().map(|cause| (&cause.id, cause.confidence)),
+            one.culprit.as_ref().map(|culprit| keyless(&culprit.address)),
+        );
+        (one.address.as_deref().map(keyless), path, cause, culprit, one.state.outcome)
+    });
+    groups.sort_by_key(|group| std::cmp::Reverse((incident::state_tone(group[0].state.outcome), group.len())));
+    groups
+}
+
+/// The verdict, and an entry for each group of incidents or risks. A plan's changes are [`changes`].
+///
+/// Only the risks that pass `is_shown` get an entry.
+pub fn answer(report: &Report, is_shown: &dyn Fn(&Risk) -> bool) -> Vec<Block> {
+    let groups = alike_incidents(report);
+    let mut blocks = vec![verdict(report, &groups)];
+    if groups.len() > 1 {
+        blocks.push(overview(report));
+    }
+    if report.incidents.is_empty() && report.plans.len() > 1 {
+        blocks.push(Block::List(
+            report.plans.iter().map(|plan| format!("{}: {}", code(&plan.name), plan.verdict)).collect(),
         ));
     }
-}
-
-fn chain(culprit: &Culprit, victim: &str) -> String {
-    let first = format!("{}{}", culprit.address, culprit.path);
-    let steps = std::iter::once(first.as_str()).chain(culprit.via.iter().map(String::as_str)).chain([victim]);
-    format!("Culprit ({}): {}", culprit.confidence.as_str(), steps.map(code).collect::<Vec<_>>().join(" → "))
-}
-
-fn commands(out: &mut dyn Writer, posix: &[String], others: &[String], powershell: bool) {
-    let (language, lines) = if powershell { ("powershell", others) } else { ("sh", posix) };
-    if !lines.is_empty() {
-        out.code(language, &lines.join("\n"));
+    blocks.extend(groups.iter().map(|group| incident::entry(group, groups.len() > 1)));
+    let failed: HashSet<_> = report.incidents.iter().filter_map(|one| one.address.as_ref()).collect();
+    let risks = report.risks.iter().filter(|risk| !failed.contains(&risk.address) && is_shown(risk));
+    let risks = grouped(risks, |risk| {
+        (
+            risk.plan,
+            keyless(&risk.address),
+            &risk.cause,
+            risk.confidence,
+            risk.silent,
+            crate::base::path::root(&risk.path),
+        )
+    });
+    let entries: Vec<Block> = risks.iter().map(|group| risk::entry(group, report)).collect();
+    match report.incidents.is_empty() {
+        true => blocks.extend(entries),
+        false => blocks.extend(fold("Other risks in the plan", entries)),
     }
+    blocks.extend(other_errors(report));
+    blocks.extend(row("Notes", list(&report.notes).into_iter().collect()));
+    blocks.extend(fold(
+        "Checked for",
+        list(&report.checked).into_iter().filter(|_| report.incidents.is_empty()).collect(),
+    ));
+    blocks
 }
 
-fn workarounds(out: &mut dyn Writer, all: &[Workaround], powershell: bool) {
-    out.heading(2, "What to do");
-    for (index, one) in all.iter().enumerate() {
-        let effect = if one.effect == Effect::Cures { "cures" } else { "only unblocks" };
-        out.heading(3, &format!("{}. {} ({effect}, {})", index + 1, one.title, one.risk.as_str()));
-        if one.risk != Danger::Safe {
-            out.warning(&format!("{}: {}", capitalised(one.risk.as_str()), one.cost));
+fn verdict(report: &Report, groups: &[Vec<&Incident>]) -> Block {
+    match groups {
+        [] if report.risks.iter().any(|risk| risk.confidence >= Confidence::Likely) => {
+            Block::Verdict(Tone::Alarm, report.summary.clone())
         }
-        let fails = one.fails_when.as_ref().map(|when| format!("Fails when: {when}"));
-        let remarks = [Some(&one.detail), Some(&one.cost).filter(|_| one.risk == Danger::Safe), fails.as_ref()];
-        out.paragraph(&remarks.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(" "));
-        one.hcl.iter().for_each(|hcl| out.code("hcl", hcl));
-        commands(out, &one.commands, &one.powershell, powershell);
-        out.paragraph(&one.proof.summary);
-        one.proof.url.iter().for_each(|url| out.link("Source", url));
+        [] if report.risks.is_empty() => Block::Verdict(Tone::Quiet, report.summary.clone()),
+        [only] => Block::Verdict(Tone::Plain, only[0].verdict.clone()),
+        _ => Block::Verdict(Tone::Plain, report.summary.clone()),
     }
 }
 
-fn risk(out: &mut dyn Writer, risk: &Risk, powershell: bool) {
-    out.heading(
-        1,
-        &format!("Risk ({}): {}", risk.confidence.as_str(), code(&format!("{}{}", risk.address, risk.path))),
-    );
-    out.paragraph(&format!("{} ({})", risk.summary, code(&risk.cause)));
-    out.list(&risk.evidence);
-    risk.culprit.iter().for_each(|culprit| out.paragraph(&chain(culprit, &risk.address)));
-    out.paragraph(&risk.advice.summary);
-    commands(out, &risk.advice.commands, &risk.advice.powershell, powershell);
-    risk.url.iter().for_each(|url| out.link("Source", url));
+/// The causes, the commonest first, after what was destroyed.
+fn overview(report: &Report) -> Block {
+    let mut by_cause = grouped(report.incidents.iter().flat_map(|one| one.causes.first()), |cause| &cause.title);
+    by_cause.sort_by_key(|causes| std::cmp::Reverse(causes.len()));
+    let harmed = [
+        (Outcome::Destroyed, "Already destroyed"),
+        (Outcome::Tainted, "Tainted"),
+        (Outcome::MissingFromState, "Missing from state"),
+    ];
+    let harmed = harmed.into_iter().filter_map(|(outcome, label)| {
+        let addresses: Vec<&String> =
+            report.incidents.iter().filter(|one| one.state.outcome == outcome).flat_map(|one| &one.address).collect();
+        (!addresses.is_empty()).then(|| format!("{label}: {}", code_list(&addresses, 3)))
+    });
+    let causes = by_cause.iter().map(|causes| {
+        let least = causes.iter().map(|cause| cause.confidence).min().unwrap_or(Confidence::Possible);
+        format!("{}: {} ({})", count(causes.len(), "resource"), causes[0].title, least.as_str())
+    });
+    Block::List(harmed.chain(causes).collect())
 }
 
-fn changes(out: &mut dyn Writer, title: &str, all: &[PlannedChange]) {
-    if !all.is_empty() {
-        out.heading(2, title);
-    }
-    for change in all {
-        out.heading(3, &format!("{}: {}", code(&change.address), change.summary));
-        out.diffs(&mut change.attributes.iter().map(|attribute| {
-            let remarks =
-                [attribute.forces_replacement.then_some("forces replacement"), attribute.diff.summary.as_deref()];
-            let label = remarks
-                .into_iter()
-                .flatten()
-                .fold(attribute.path.clone(), |label, remark| format!("{label}  ({remark})"));
-            (label, &attribute.diff)
-        }));
-    }
-}
-
-pub(super) fn page(out: &mut dyn Writer, page: &Page, powershell: bool) {
-    out.heading(1, &format!("{} ({})", page.title, code(&page.id)));
-    out.paragraph(&page.explanation);
-    out.heading(2, "How it shows");
-    out.paragraph(&page.signs);
-    out.code("text", &page.example);
-    workarounds(out, &page.workarounds, powershell);
-    out.heading(2, "For provider authors");
-    out.paragraph(&page.for_provider_authors);
-}
-
-pub(super) fn for_maintainers(out: &mut dyn Writer, incident: &Incident) {
-    let errors: Vec<&str> = incident
-        .findings
+fn other_errors(report: &Report) -> Option<Block> {
+    let headlines: Vec<String> = report
+        .other_errors
         .iter()
-        .filter(|finding| !finding.fallout)
-        .map(|finding| finding.source.text.as_str())
+        .map(|error| error.unit.iter().fold(error.summary.clone(), |summary, unit| format!("[{unit}] {summary}")))
         .collect();
-    out.paragraph(&format!("planwhy's reading: {}", incident.verdict));
-    incident
-        .culprit
-        .iter()
-        .for_each(|culprit| out.paragraph(&chain(culprit, incident.address.as_deref().unwrap_or("?"))));
-    out.code("text", &errors.join("\n\n"));
-    findings(out, incident);
+    (!headlines.is_empty()).then(|| {
+        Block::Text(
+            Tone::Caution,
+            format!("{}, not explained here: {}", count(headlines.len(), "other error"), code_list(&headlines, 4)),
+        )
+    })
+}
+
+/// The lists of a plan's changes, each with its heading.
+pub fn changes(report: &Report) -> [(&'static str, &[PlannedChange]); 3] {
+    [("Changes", &report.changes), ("Changed outside Terraform", &report.drift), ("Outputs", &report.outputs)]
+}
+
+/// What qualifies an attribute's change, in brackets after its path.
+pub fn attribute_label(attribute: &crate::report::AttributeChange) -> String {
+    let remarks = [attribute.forces_replacement.then_some("forces replacement"), attribute.diff.summary.as_deref()];
+    remarks.into_iter().flatten().fold(attribute.path.clone(), |label, remark| format!("{label}  ({remark})"))
+}
+
+/// A cause's reference page.
+pub fn page(page: &Page) -> Vec<Block> {
+    let remedies =
+        page.workarounds.iter().flat_map(|one| [vec![workaround::title(one)], workaround::whole(one)].concat());
+    let rows = [
+        row("Signs", vec![text(&page.signs), Block::Code("text".to_owned(), page.example.clone())]),
+        row("What to do", remedies.collect()),
+        row("For authors", vec![text(&page.for_provider_authors)]),
+    ];
+    let title = format!("{} ({})", page.title, code(&page.id));
+    vec![Block::Entry(
+        page.id.clone(),
+        title,
+        [text(&page.explanation)].into_iter().chain(rows.into_iter().flatten()).collect(),
+    )]
 }

@@ -7,7 +7,7 @@ mod ids;
 pub use ids::{Basis, Change, Confidence, Danger, Effect, Kind, LineKind, Outcome, Party};
 use serde::{Deserialize, Serialize};
 
-use crate::value::Value;
+use crate::base::value::Value;
 
 macro_rules! data {
     ($($(#[$doc:meta])* pub struct $name:ident { $($field:tt)* })*) => {$(
@@ -40,6 +40,48 @@ data! {
         pub outputs: Vec<PlannedChange>,
         /// What the plan was checked for. Empty if there was no plan.
         pub checked: Vec<String>,
+        /// Each plan that was read, in the order of the inputs.
+        #[serde(default)]
+        pub plans: Vec<PlanSummary>,
+        /// How many plans were found but not read, for being cut off or past a limit.
+        #[serde(default)]
+        pub unread_plans: usize,
+        /// The errors in the log that are of other kinds, and are not explained.
+        #[serde(default)]
+        pub other_errors: Vec<OtherError>,
+        /// The first cure of each incident, or else of each risk, as one unified diff.
+        #[serde(default)]
+        pub patch: Option<String>,
+    }
+
+    /// One of the plans that were read.
+    pub struct PlanSummary {
+        /// Its input's name, with its unit or line where that tells it from others.
+        pub name: String,
+        /// It was printed for people, and so cannot be checked as plan JSON can.
+        pub printed: bool,
+        /// What the check found, in a sentence.
+        pub verdict: String,
+    }
+
+    /// An error that is no consistency error.
+    pub struct OtherError {
+        /// Its headline.
+        pub summary: String,
+        /// The unit that printed it.
+        pub unit: Option<String>,
+    }
+
+    /// Lines of source on the way of a value.
+    pub struct TrailStep {
+        /// The file, relative to the folder that was given.
+        pub file: String,
+        /// The first line, from 1.
+        pub line: usize,
+        /// The last line.
+        pub last_line: usize,
+        /// The lines, without their indentation.
+        pub text: String,
     }
 
     /// One resource instance that failed.
@@ -72,6 +114,15 @@ data! {
         pub known_issue: Option<KnownIssue>,
         /// How a provider fixes the first cause for good.
         pub for_provider_authors: String,
+        /// The root module that it belongs to, where a log holds several.
+        #[serde(default)]
+        pub unit: Option<String>,
+        /// The way of the value through the source, from the failed argument back to where it arises.
+        #[serde(default)]
+        pub trail: Vec<TrailStep>,
+        /// The versions that the input shows, such as "Terraform 1.9.8" and "aws 5.31.0".
+        #[serde(default)]
+        pub versions: Vec<String>,
     }
 
     /// One diagnostic.
@@ -106,6 +157,9 @@ data! {
         pub diff: Diff,
         /// Where the diagnostic stands in the input.
         pub source: Source,
+        /// Which run of its unit printed it, from 0. The causes and the state are those of the last.
+        #[serde(default)]
+        pub attempt: usize,
     }
 
     /// A place in the input.
@@ -113,6 +167,9 @@ data! {
     pub struct Source {
         /// Which input, from 0.
         pub input: usize,
+        /// That input's name.
+        #[serde(default)]
+        pub name: String,
         /// The first line, from 1.
         pub first_line: usize,
         /// The last line.
@@ -173,6 +230,9 @@ data! {
         pub provider: Option<String>,
         /// The same in a sentence.
         pub summary: String,
+        /// The program that was run is OpenTofu.
+        #[serde(default)]
+        pub opentofu: bool,
     }
 
     /// The state that a failure left behind.
@@ -185,7 +245,7 @@ data! {
         pub cases: Vec<String>,
         /// Commands that check it and change nothing, for POSIX shells.
         pub commands: Vec<String>,
-        /// The same commands for PowerShell 7.3 or later.
+        /// The same commands for PowerShell. One that needs 7.3 says so in a comment.
         pub powershell: Vec<String>,
     }
 
@@ -211,10 +271,16 @@ data! {
         pub hcl: Option<String>,
         /// The commands to run, for POSIX shells. Text in `<ANGLE_BRACKETS>` is for the user to fill in.
         pub commands: Vec<String>,
-        /// The same commands for PowerShell 7.3 or later.
+        /// The same commands for PowerShell. One that needs 7.3 says so in a comment.
         pub powershell: Vec<String>,
         /// What these claims rest on.
         pub proof: Proof,
+        /// The change as a unified diff against the source that was given, for `git apply` in that folder.
+        #[serde(default)]
+        pub patch: Option<String>,
+        /// Which edit this is, of those that share the id. Empty where there is one.
+        #[serde(default)]
+        pub method: String,
     }
 
     /// What a workaround's claims rest on.
@@ -233,7 +299,7 @@ data! {
         pub summary: String,
         /// The commands, for POSIX shells.
         pub commands: Vec<String>,
-        /// The same commands for PowerShell 7.3 or later.
+        /// The same commands for PowerShell. One that needs 7.3 says so in a comment.
         pub powershell: Vec<String>,
     }
 
@@ -249,6 +315,9 @@ data! {
         pub fixed_in: Option<String>,
         /// Where that release is stated, if not in the report.
         pub fix_url: Option<String>,
+        /// The version in use should have the fix, so this failure may be another.
+        #[serde(default)]
+        pub already_fixed: bool,
     }
 
     /// What a plan does to one resource instance or output.
@@ -270,6 +339,9 @@ data! {
         pub importing: bool,
         /// The attributes that change.
         pub attributes: Vec<AttributeChange>,
+        /// Which of the report's plans holds it. Left out for the first.
+        #[serde(skip_serializing_if = "is_zero", default)]
+        pub plan: usize,
     }
 
     /// An attribute that a plan changes.
@@ -314,7 +386,34 @@ data! {
         pub advice: Advice,
         /// A public report of the same failure.
         pub url: Option<String>,
+        /// Which of the report's plans shows it. Null where the source alone does.
+        #[serde(default)]
+        pub plan: Option<usize>,
+        /// The resource would be destroyed before it fails, and stay gone.
+        #[serde(default)]
+        pub destroys_first: bool,
+        /// What following `advice` can do to infrastructure.
+        #[serde(default = "unrated")]
+        pub advice_risk: Danger,
+        /// The way of the value through the source.
+        #[serde(default)]
+        pub trail: Vec<TrailStep>,
+        /// The edits that end it, best first.
+        #[serde(default)]
+        pub workarounds: Vec<Workaround>,
+        /// The first of those that is a patch.
+        #[serde(default)]
+        pub patch: Option<String>,
     }
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
+}
+
+/// A report that was saved without a rating is not taken for safe.
+fn unrated() -> Danger {
+    Danger::Caution
 }
 
 impl Diff {

@@ -6,8 +6,8 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use percent_encoding::percent_decode_str;
 
-use crate::Error;
-use crate::limits::MAX_SHARED_BYTES;
+use crate::base::Error;
+use crate::base::limits::MAX_SHARED_BYTES;
 
 /// A link that opens `text` on the site at `base_url`. Give it the text of an [`Excerpt`](super::Excerpt).
 ///
@@ -29,7 +29,14 @@ pub fn link(base_url: &str, text: &str) -> Result<String, Error> {
 ///
 /// If the link is damaged, is from a later release, or holds too much.
 pub fn open(link: &str) -> Result<Option<String>, Error> {
-    let Some((name, data)) = link.split_once('#').and_then(|(_, fragment)| fragment.split_once('=')) else {
+    // Some programs encode the `=` of a link that they pass on.
+    let split = |fragment| {
+        ["=", "%3D", "%3d"]
+            .iter()
+            .filter_map(|sign| str::split_once(fragment, sign))
+            .min_by_key(|(name, _): &(&str, &str)| name.len())
+    };
+    let Some((name, data)) = link.split_once('#').and_then(|(_, fragment)| split(fragment)) else {
         return Ok(None);
     };
     match name {

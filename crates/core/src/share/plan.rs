@@ -1,177 +1,216 @@
-//! Writes the needed part of a plan in the plan's own format. Constants and variables never come along.
+//! Writes the needed part of a plan in the plan's own format. Its configuration, variables and state never come along.
 
-use super::Need;
-use crate::plan::changes::changed_arguments;
-use crate::plan::schema::{Block, Change, Module, Raw, ResourceChange};
-use crate::plan::{Action, Plan, Values, parsed};
-use crate::value::Value;
+use super::draft::Extent;
+use crate::analyse::involved::Involved;
+use crate::base::address::keyless;
+use crate::base::path::{self, Step};
+use crate::base::value::Value;
+use crate::model::log::Log;
+use crate::model::plan::{Action, Instance, Plan};
 
 /// An object without its null and empty members.
 fn object(members: Vec<(&str, Value)>) -> Value {
-    let set = members.into_iter().filter(|(_, value)| !value.is_null() && !value.is_empty());
-    Value::map(set.map(|(name, value)| (name.into(), value)).collect())
+    Value::map(
+        members.into_iter().filter(|(_, value)| !value.is_unset()).map(|(name, value)| (name.into(), value)).collect(),
+    )
 }
 
 fn text(text: Option<&str>) -> Value {
     text.map_or(Value::Null, Value::string)
 }
 
-fn texts(all: &[String]) -> Value {
-    Value::List(all.iter().map(|one| Value::string(one)).collect())
+fn texts<'t>(all: impl IntoIterator<Item = &'t String>) -> Value {
+    Value::List(all.into_iter().map(|one| Value::string(one)).collect())
 }
 
-fn only(mut value: Value, keep: &dyn Fn(&str) -> bool) -> Value {
-    if let Value::Map(members) = &mut value {
-        members.retain(|(name, _)| keep(name));
-    }
-    value
+fn flag(is_set: bool) -> Value {
+    if is_set { Value::Bool(true) } else { Value::Null }
 }
 
-/// Sensitive parts are still marked and whole: the redactor replaces them.
-pub(super) fn excerpt(plan: &Plan<'_>, need: &Need) -> Value {
-    let document = &plan.document;
-    let is_whole = matches!(need, Need::Everything);
-    let instances = || plan.instances.iter().filter(|instance| need.has(instance.address()));
-    let changed = plan.instances.iter().filter(|instance| instance.is_listed()).count();
-    let dependencies = instances().filter(|instance| !plan.dependencies(instance).is_empty()).map(|instance| {
-        object(vec![("address", Value::string(instance.address())), ("depends_on", texts(plan.dependencies(instance)))])
-    });
-    let state = object(vec![("root_module", object(vec![("resources", Value::List(dependencies.collect()))]))]);
-    let relevant = instances().flat_map(|instance| {
-        let entry = |name| {
-            object(vec![
-                ("resource", Value::string(instance.address())),
-                ("attribute", texts(std::slice::from_ref(name))),
-            ])
-        };
-        plan.relevant_attributes(instance).iter().map(entry)
-    });
-    let drift = document.resource_drift.iter().filter(|drift| need.has(&drift.address));
-    let outputs = document.output_changes.iter().filter(|_| is_whole);
-    let outputs = outputs.map(|(name, own)| (name.as_str().into(), change(own, plan.output_values(name, own))));
-    let configuration = document.configuration.as_ref().map(|configuration| {
-        let root = module(&configuration.root_module, "", need);
-        Value::map(vec![
-            ("provider_config".into(), providers(configuration.provider_config)),
-            ("root_module".into(), root),
-        ])
-    });
-    let deferred = parsed(document.deferred_changes).elements().iter().map(|_| object(Vec::new())).collect();
-    let Value::Map(mut members) = object(vec![
-        ("terraform_version", text(document.terraform_version.as_deref())),
-        ("errored", if document.errored { Value::Bool(true) } else { Value::Null }),
-        (
-            "excerpt_of",
-            document
-                .excerpt_of
-                .or((!is_whole).then_some(changed))
-                .map_or(Value::Null, |all| Value::Number(all.to_string().into())),
-        ),
-        ("deferred_changes", Value::List(deferred)),
-        ("resource_drift", Value::List(drift.map(|drift| resource(plan, drift, need)).collect())),
-        ("output_changes", Value::Map(outputs.collect())),
-        ("relevant_attributes", Value::List(relevant.collect())),
-        ("prior_state", object(vec![("values", state)])),
-        ("configuration", configuration.unwrap_or(Value::Null)),
-    ]) else {
-        return Value::Null;
+/// Sensitive parts are still marked and whole: the redactor replaces them. `None` for a plan that tells nothing.
+pub(super) fn excerpt(plan: &Plan<'_>, log: &Log, involved: &Involved, extent: Extent) -> Option<Value> {
+    let (header, is_whole) = (&plan.header, extent == Extent::AllChanges);
+    let run = header.printed_by.map(|run| &log.runs[run]);
+    (log.diagnostics.is_empty() || run.is_none_or(|run| run.has_failed)).then_some(())?;
+    let is_involved = |instance: &&Instance<'_>| involved.paths.contains_key(&instance.address);
+    let is_needed = |instance: &&Instance<'_>| is_whole && instance.is_listed() || is_involved(instance);
+    let written = |all: &[Instance<'_>]| {
+        Value::List(all.iter().filter(is_needed).map(|one| resource(plan, one, involved, extent)).collect())
     };
-    members.push((
-        "resource_changes".into(),
-        Value::List(instances().map(|instance| resource(plan, &instance.raw, need)).collect()),
-    ));
+    let outputs = plan
+        .outputs
+        .iter()
+        .filter(|_| is_whole)
+        .map(|output| (output.address["output.".len()..].into(), change(plan, output, &[], extent)));
+    let invocations =
+        plan.invocations.iter().filter(|_| is_whole).map(|address| object(vec![("address", Value::string(address))]));
+    let changed = plan.instances.iter().filter(|instance| instance.is_listed()).count();
+    let whole = header.excerpt_of.or((!is_whole).then_some(changed));
+    let defaults = object(vec![("default_tags", flag(header.has_defaults))]);
+    let mut members = vec![
+        ("terraform_version", text(header.version.map(|version| version.to_string()).as_deref())),
+        ("errored", flag(header.has_errored)),
+        ("excerpt_of", whole.map_or(Value::Null, |all| Value::Number(all.to_string().into()))),
+        ("printed_in", run.map_or(Value::Null, |run| Value::List(vec![text(run.unit.as_deref())]))),
+        ("deferred_changes", Value::List(vec![Value::Map(Vec::new()); header.deferred])),
+        ("resource_drift", written(&plan.drift)),
+        ("output_changes", Value::Map(outputs.collect())),
+        ("action_invocations", Value::List(invocations.collect())),
+        (
+            "configuration",
+            object(vec![(
+                "provider_config",
+                if header.has_configuration { Value::List(vec![defaults]) } else { Value::Null },
+            )]),
+        ),
+    ];
+    members.extend(links(plan, &plan.instances.iter().filter(is_involved).collect::<Vec<_>>()));
+    let Value::Map(mut members) = object(members) else { return None };
+    members.push(("resource_changes".into(), written(&plan.instances)));
     // Terraform puts this first, and it is how a plan is found in other text.
-    members.insert(0, ("format_version".into(), text(document.format_version.as_deref().or(Some("1.0")))));
-    Value::Map(members)
+    members.insert(0, ("format_version".into(), Value::string(if header.has_newer_format { "2.0" } else { "1.0" })));
+    Some(Value::Map(members))
 }
 
-fn resource(plan: &Plan<'_>, resource: &ResourceChange<'_>, need: &Need) -> Value {
-    let values = plan.build_values(&resource.change);
-    // What an update changes is why its other attributes change.
-    let is_update = Action::of(&resource.change) == Action::Update;
-    let changed: Vec<String> =
-        changed_arguments(&values).into_iter().filter(|_| is_update).map(str::to_owned).collect();
-    let keep = |name: &str| need.has_attribute(&resource.address, name) || changed.iter().any(|own| own == name);
+/// The dependencies and relevant attributes among the instances, which bridge the gaps in their trails.
+fn links(plan: &Plan<'_>, instances: &[&Instance<'_>]) -> [(&'static str, Value); 2] {
+    let resources: std::collections::HashSet<String> =
+        instances.iter().map(|instance| keyless(&instance.address)).collect();
+    let dependencies =
+        instances.iter().filter(|instance| !plan.dependencies(&instance.address).is_empty()).map(|instance| {
+            let among = plan
+                .dependencies(&instance.address)
+                .iter()
+                .enumerate()
+                .filter(|(at, other)| *at == 0 || resources.contains(*other));
+            object(vec![
+                ("address", Value::string(&instance.address)),
+                ("depends_on", texts(among.map(|(_, other)| other))),
+            ])
+        });
+    let state = object(vec![("root_module", object(vec![("resources", Value::List(dependencies.collect()))]))]);
+    let relevant = instances.iter().flat_map(|instance| {
+        let entry = |name| object(vec![("resource", Value::string(&instance.address)), ("attribute", texts([name]))]);
+        plan.relevant_attributes(&instance.address).iter().map(entry)
+    });
+    [("relevant_attributes", Value::List(relevant.collect())), ("prior_state", object(vec![("values", state)]))]
+}
+
+fn resource(plan: &Plan<'_>, instance: &Instance<'_>, involved: &Involved, extent: Extent) -> Value {
+    let paths = involved.paths.get(&instance.address).map_or(&[][..], Vec::as_slice);
     object(vec![
-        ("address", Value::string(&resource.address)),
-        ("previous_address", text(resource.previous_address.as_deref())),
-        ("deposed", text(resource.deposed.as_deref())),
-        ("provider_name", text(resource.provider_name.as_deref())),
-        ("action_reason", text(resource.action_reason.as_deref())),
-        (
-            "change",
-            change(&resource.change, Values { before: only(values.before, &keep), after: only(values.after, &keep) }),
-        ),
+        ("address", Value::string(&instance.address)),
+        ("previous_address", text(instance.previous_address.as_deref())),
+        ("deposed", text(instance.deposed.as_deref())),
+        ("provider_name", text(instance.provider.as_deref())),
+        ("action_reason", text(instance.reason.as_deref())),
+        ("change", change(plan, instance, paths, extent)),
     ])
 }
 
-fn change(change: &Change<'_>, Values { before, after }: Values) -> Value {
+fn change(plan: &Plan<'_>, instance: &Instance<'_>, paths: &[String], extent: Extent) -> Value {
+    let values = plan.decode(instance);
+    let wanted: Vec<Vec<Step<'_>>> = paths.iter().map(|path| path::steps(path)).collect();
+    // What an update changes is why its other attributes change, so that it changes must show.
+    let changes = match extent {
+        Extent::AllChanges => Changes::Whole,
+        Extent::Involved if instance.action == Action::Update || instance.action.replaces() => Changes::Marked,
+        Extent::Involved => Changes::LeftOut,
+    };
+    let [before, after] =
+        needed([&values.before, &values.after], &wanted.iter().map(Vec::as_slice).collect::<Vec<_>>(), changes);
+    let side = |kept: Option<Value>, whole: &Value| {
+        kept.filter(|_| !whole.is_null()).unwrap_or(if whole.is_null() { Value::Null } else { Value::Map(Vec::new()) })
+    };
+    let (before, after) = (side(before, &values.before), side(after, &values.after));
     let mask = |value: &Value, test: fn(&Value) -> bool| value.mask_of(&test).unwrap_or(Value::Null);
-    // A step into a set is the element itself.
-    let steps =
-        |path: &Value| Value::List(path.elements().iter().take_while(|step| !step.is_collection()).cloned().collect());
+    let step = |step: Step<'_>| match step {
+        Step::Key(key) => Some(Value::string(&key)),
+        Step::Index(index) => Some(Value::Number(index.to_string().into())),
+        Step::Any => None,
+    };
+    let forcing =
+        instance.forcing.iter().map(|forcing| Value::List(path::steps(forcing).into_iter().map_while(step).collect()));
     let marks = object(vec![
-        ("actions", texts(&change.actions)),
+        ("actions", texts(&instance.steps)),
         ("after_unknown", mask(&after, Value::is_unknown)),
-        ("before_sensitive", mask(&before, Value::is_sensitive)),
-        ("after_sensitive", mask(&after, Value::is_sensitive)),
-        ("replace_paths", Value::List(parsed(change.replace_paths).elements().iter().map(steps).collect())),
-        ("importing", change.importing.map_or(Value::Null, |_| Value::Bool(true))),
+        ("before_sensitive", mask(&before, Value::is_secret)),
+        ("after_sensitive", mask(&after, Value::is_secret)),
+        ("replace_paths", Value::List(forcing.collect())),
+        ("importing", flag(instance.is_imported)),
     ]);
     Value::map(marks.members().iter().cloned().chain([("before".into(), before), ("after".into(), after)]).collect())
 }
 
-/// Expressions with nothing but their references.
-fn without_constants(mut expressions: Value) -> Value {
-    expressions.edit(&mut |node| {
-        if let Value::Map(members) = node {
-            members
-                .iter_mut()
-                .filter(|(name, _)| &**name == "constant_value")
-                .for_each(|(_, constant)| *constant = Value::Null);
-        }
-    });
-    expressions
+/// What becomes of a changed value that no wanted path leads to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Changes {
+    Whole,
+    /// Two words stand for it.
+    Marked,
+    LeftOut,
 }
 
-fn providers(all: Raw<'_>) -> Value {
-    let with_defaults = |(key, provider): &(Box<str>, Value)| {
-        let defaults =
-            only(provider.get("expressions")?.clone(), &|name| matches!(name, "default_tags" | "default_labels"));
-        let module = provider.get("module_address").cloned().unwrap_or(Value::Null);
-        (!defaults.is_empty()).then(|| {
-            (key.clone(), object(vec![("expressions", without_constants(defaults)), ("module_address", module)]))
-        })
+/// Both sides with only what lies on a wanted path, or changes.
+fn needed(sides: [&Value; 2], wanted: &[&[Step<'_>]], changes: Changes) -> [Option<Value>; 2] {
+    let under = |step: Step<'_>| -> Vec<&[Step<'_>]> {
+        wanted
+            .iter()
+            .filter_map(|steps| steps.split_first().filter(|(first, _)| **first == step || **first == Step::Any))
+            .map(|(_, rest)| rest)
+            .collect()
     };
-    Value::Map(parsed(all).members().iter().filter_map(with_defaults).collect())
-}
-
-fn module(own: &Module<'_>, name: &str, need: &Need) -> Value {
-    let resources = own.resources.iter().filter(|resource| need.has_block(&format!("{name}{}", resource.address)));
-    let calls = own.module_calls.iter().filter_map(|(call, own)| {
-        let inner = format!("{name}module.{call}.");
-        let inputs = || only(parsed(own.expressions), &|input| need.has_port(input));
-        need.has_block(&inner).then(|| (call.as_str().into(), block(own, inputs(), module(&own.module, &inner, need))))
-    });
-    let outputs = only(parsed(own.outputs), &|output| need.has_port(output) && !name.is_empty());
-    let outputs = outputs
-        .members()
-        .iter()
-        .map(|(name, output)| (name.clone(), without_constants(only(output.clone(), &|field| field == "expression"))));
-    object(vec![
-        ("resources", Value::List(resources.map(|own| block(own, parsed(own.expressions), Value::Null)).collect())),
-        ("module_calls", Value::Map(calls.collect())),
-        ("outputs", Value::Map(outputs.collect())),
-    ])
-}
-
-fn block(block: &Block<'_>, expressions: Value, module: Value) -> Value {
-    object(vec![
-        ("address", Value::string(&block.address)),
-        ("provider_config_key", Value::string(&block.provider_config_key)),
-        ("expressions", without_constants(expressions)),
-        ("for_each_expression", without_constants(parsed(block.for_each_expression))),
-        ("depends_on", texts(&block.depends_on)),
-        ("module", module),
-    ])
+    let has_parts = |test: fn(&Value) -> bool| {
+        sides.iter().any(|side| test(side))
+            && sides.iter().all(|side| test(side) || side.is_null() && !wanted.is_empty())
+    };
+    let whole = || sides.map(|side| Some(side.clone()));
+    match sides {
+        _ if wanted.iter().any(|steps| steps.is_empty()) => whole(),
+        [before, after]
+            if wanted.is_empty()
+                && (before == after || before.is_unset() && after.is_unset() || changes == Changes::LeftOut) =>
+        {
+            [None, None]
+        }
+        [before, after] if has_parts(|side| matches!(side, Value::Map(_))) => {
+            let mut kept: [Vec<(Box<str>, Value)>; 2] = Default::default();
+            for (key, _) in
+                before.members().iter().chain(after.members().iter().filter(|(key, _)| before.get(key).is_none()))
+            {
+                let parts = needed(
+                    sides.map(|side| side.get(key).unwrap_or(&Value::Null)),
+                    &under(Step::Key((**key).into())),
+                    changes,
+                );
+                for ((members, part), side) in kept.iter_mut().zip(parts).zip(sides) {
+                    members.extend(part.filter(|_| side.get(key).is_some()).map(|part| (key.clone(), part)));
+                }
+            }
+            let [old, new] = kept.map(Value::map);
+            [(old, before), (new, after)].map(|(kept, side)| Some(if side.is_null() { Value::Null } else { kept }))
+        }
+        _ if has_parts(|side| matches!(side, Value::List(_)))
+            && (changes != Changes::Whole || sides[0] == sides[1]) =>
+        {
+            let length = sides.iter().map(|side| side.elements().len()).max().unwrap_or(0);
+            let element = |at| {
+                needed(
+                    sides.map(|side| side.elements().get(at).unwrap_or(&Value::Null)),
+                    &under(Step::Index(at)),
+                    changes,
+                )
+            };
+            let parts: Vec<[Option<Value>; 2]> = (0..length).map(element).collect();
+            [0, 1].map(|at| {
+                let kept =
+                    parts.iter().take(sides[at].elements().len()).map(|part| part[at].clone().unwrap_or(Value::Null));
+                Some(if sides[at].is_null() { Value::Null } else { Value::List(kept.collect()) })
+            })
+        }
+        _ if changes == Changes::Whole || !wanted.is_empty() => whole(),
+        [before, after] => [(before, "(earlier)"), (after, "(later)")].map(|(side, word)| {
+            Some(if side.is_unknown() || side.is_null() { side.clone() } else { Value::string(word) })
+        }),
+    }
 }

@@ -2,21 +2,21 @@
 
 use std::fmt::Write;
 
-use crate::parse::form::{self, Tail};
-use crate::parse::{Diagnostic, Event, Hints};
+use crate::base::text::visible;
+use crate::base::value::Value;
+use crate::model::diagnostic::Diagnostic;
+use crate::model::form::{self, Tail};
+use crate::model::log::{Hints, Log};
 use crate::report::Kind;
-use crate::text::visible;
-use crate::value::Value;
 
-/// `events` carry their place in the original log.
-pub(super) fn log(hints: &Hints, events: &[(usize, Event)], diagnostics: &[Diagnostic]) -> String {
-    let mut out = if diagnostics.is_empty() { String::new() } else { versions(hints, diagnostics) };
-    let mut events = events.iter().peekable();
-    for diagnostic in diagnostics {
-        while let Some((_, event)) = events.next_if(|(at, _)| *at < diagnostic.events_before) {
-            out.extend([&event.line(), "\n"]);
-        }
-        let text = if diagnostic.is_tolerated { warning(diagnostic) } else { error(diagnostic) };
+pub(super) fn log(log: &Log) -> String {
+    let hints = &log.hints;
+    let mut texts: Vec<String> =
+        log.runs.iter().map(|run| run.events.iter().map(|event| event.line() + "\n").collect()).collect();
+    let mut order: Vec<usize> = Vec::new();
+    for diagnostic in &log.diagnostics {
+        let (out, text) =
+            (&mut texts[diagnostic.run], if diagnostic.is_tolerated { warning(diagnostic) } else { error(diagnostic) });
         if hints.is_boxed && !diagnostic.is_tolerated {
             out.push_str("╷\n");
             text.lines().for_each(|line| out.extend(["│ ", line, "\n"]));
@@ -24,11 +24,30 @@ pub(super) fn log(hints: &Hints, events: &[(usize, Event)], diagnostics: &[Diagn
         } else {
             out.extend(["\n", &text, "\n\n"]);
         }
+        order.extend((order.last() != Some(&diagnostic.run)).then_some(diagnostic.run));
+    }
+    log.other_errors.iter().for_each(|(run, headline)| texts[*run].extend(["Error: ", headline, "\n\n"]));
+    // Units stand in the order of their first errors, each with its attempts in their own order.
+    let firsts: std::collections::HashMap<_, _> =
+        order.iter().enumerate().rev().map(|(place, run)| (&log.runs[*run].unit, place)).collect();
+    let mut runs: Vec<usize> = (0..log.runs.len()).collect();
+    runs.sort_by_key(|run| {
+        (log.runs[*run].unit.is_some(), firsts.get(&log.runs[*run].unit).copied().unwrap_or(usize::MAX))
+    });
+    let mut out = versions(hints);
+    for run in runs {
+        let program = if hints.is_terragrunt { "terraform: " } else { "" };
+        let tag = log.runs[run]
+            .unit
+            .as_ref()
+            .map(|unit| format!("[{}] {program}", unit.replace(' ', "-")))
+            .unwrap_or_default();
+        texts[run].lines().for_each(|line| out.extend([&tag, line, "\n"]));
     }
     out
 }
 
-fn versions(hints: &Hints, diagnostics: &[Diagnostic]) -> String {
+fn versions(hints: &Hints) -> String {
     let product = if hints.is_opentofu { "OpenTofu" } else { "Terraform" };
     let mut out = match hints.cli_version {
         Some(version) => format!("{product} v{version}\n"),
@@ -36,10 +55,8 @@ fn versions(hints: &Hints, diagnostics: &[Diagnostic]) -> String {
         None => String::new(),
     };
     out.push_str(if hints.is_terragrunt { "Run with Terragrunt\n" } else { "" });
-    let is_involved =
-        |name: &str| diagnostics.iter().filter_map(|one| one.provider.as_deref()).any(|own| own.contains(name));
-    for (name, version) in hints.provider_versions.iter().filter(|(name, _)| is_involved(name)) {
-        let _ = writeln!(out, "+ provider {name} v{version}");
+    for provider in &hints.providers {
+        let _ = writeln!(out, "+ provider {} v{}", provider.name, provider.version);
     }
     out
 }
@@ -92,6 +109,9 @@ fn detail(diagnostic: &Diagnostic) -> String {
         Tail::Address(..) if *form == form::WRITE_ONLY && diagnostic.kind == Kind::InvalidPlan => {
             format!("{subject} {words} {address}{path} during planning")
         }
+        Tail::Address(..) if *form == form::WRITE_ONLY && diagnostic.is_after_apply => {
+            format!("{subject} {words} {address}{path} after apply")
+        }
         Tail::Address(..) => format!("{subject} {words} {address}{path}"),
         Tail::Located => format!("{subject} {words} {address}{path}: {}", sentence(diagnostic)),
         _ if words.contains(" new value") => format!("{subject} produced an {words} {}", problem(diagnostic)),
@@ -139,7 +159,7 @@ fn push_string(out: &mut String, text: &str) {
         match c {
             '"' | '\\' => out.extend(['\\', c]),
             '│' | '╷' | '╵' | '“' | '”' => out.push_str(&format!("\\u{:04x}", u32::from(c))),
-            _ => crate::text::push_visible(out, c),
+            _ => crate::base::text::push_visible(out, c),
         }
     }
     out.push('"');
@@ -169,7 +189,7 @@ fn push_value(out: &mut String, value: &Value, is_partial: bool) {
             "cty.ObjectVal(map[string]cty.Value{",
             &mut members.iter().map(|(key, member)| (Some(&**key), member)),
         ),
-        Value::Null => out.push_str("cty.NullVal(cty.DynamicPseudoType)"),
+        Value::Null | Value::NotShown => out.push_str("cty.NullVal(cty.DynamicPseudoType)"),
         Value::Unknown(known) if known.starts_with("not null") => out.push_str("cty.DynamicVal.RefineNotNull()"),
         Value::Unknown(_) => out.push_str("cty.DynamicVal"),
         Value::Bool(flag) => out.push_str(if *flag { "cty.True" } else { "cty.False" }),
@@ -180,6 +200,7 @@ fn push_value(out: &mut String, value: &Value, is_partial: bool) {
             push_string(out, text);
             out.push(')');
         }
+        Value::Sensitive(_) if !value.is_secret() => push_value(out, value.revealed(), is_partial),
         Value::Sensitive(_) => {
             push_value(out, value.revealed(), false);
             out.push_str(".Mark(marks.Sensitive)");

@@ -3,8 +3,10 @@
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
+use crate::base::address::without_registry;
+use crate::base::text::clip;
+use crate::catalogue::facts::Home;
 use crate::report::{Incident, Party};
-use crate::text::{clip, head};
 
 /// GitHub is reported to refuse addresses over 8,191 bytes.
 const MAX_URL_BYTES: usize = 6000;
@@ -17,6 +19,9 @@ pub struct Tracker {
     pub url: String,
     /// What that page is, in a sentence.
     pub summary: String,
+    /// An open thread about the same failure, to read first.
+    #[serde(default)]
+    pub known: Option<String>,
 }
 
 /// A repository's issue form, and the field that takes the error.
@@ -28,47 +33,61 @@ const FORMS: [(&str, &str, &str); 5] = [
     ("opentofu/opentofu", "bug_report.yml", "tf-actual"),
 ];
 
-/// The known issue, or else the tracker of whoever is at fault. Give it an incident of a redacted report.
+/// The form of whoever is at fault, or else the known issue's thread. Give it an incident of a redacted report.
 ///
 /// `None` if the configuration is at fault, or the input does not say who is.
 pub fn tracker(incident: &Incident) -> Option<Tracker> {
-    if let Some(known) = &incident.known_issue {
-        return Some(Tracker {
-            url: known.url.clone(),
-            summary: "This failure has been reported already. Add to that report.".to_owned(),
-        });
-    }
+    // A changelog, a commit or a pull request is no place to add a report, nor the thread of a fault that was fixed.
+    let known = incident
+        .known_issue
+        .as_ref()
+        .filter(|known| known.url.contains("/issues/") && !known.already_fixed)
+        .map(|known| known.url.clone());
     let repository = match incident.fault.party {
-        Party::Terraform if incident.fault.summary.contains("OpenTofu") => "opentofu/opentofu".to_owned(),
-        Party::Terraform => "hashicorp/terraform".to_owned(),
-        Party::Provider | Party::UpstreamProvider => repository(incident.fault.provider.as_deref()?)?,
-        _ => return None,
+        Party::Terraform => {
+            Some(if incident.fault.opentofu { "opentofu/opentofu" } else { "hashicorp/terraform" }.to_owned())
+        }
+        Party::Provider | Party::UpstreamProvider => incident.fault.provider.as_deref().and_then(repository),
+        _ => None,
     };
-    let form = FORMS.iter().find(|(own, ..)| *own == repository);
+    let Some(repository) = repository else {
+        return known.map(|url| Tracker {
+            url,
+            summary: "This failure has been reported already. Add to that report.".to_owned(),
+            known: None,
+        });
+    };
+    let form = FORMS.iter().find(|(listed, ..)| *listed == repository);
     let (template, field) =
         form.map_or((String::new(), "body"), |(_, file, field)| (format!("template={file}&"), field));
     let mut url =
         format!("https://github.com/{repository}/issues/new?{template}title={}&{field}=", encoded(&title(incident)));
-    let body = crate::render::issue_body(incident);
-    let mut length = body.len().min(MAX_URL_BYTES);
-    while length > 0 && url.len() + encoded(&shortened(&body, length)).len() > MAX_URL_BYTES {
-        length = length * 9 / 10;
+    let cut = encoded("(cut off: paste the Markdown copy here)");
+    let mut is_cut = false;
+    for part in crate::render::issue_parts(incident) {
+        let room = MAX_URL_BYTES.saturating_sub(url.len() + cut.len());
+        is_cut |= encoded(&part).len() + 3 > room;
+        url += &encoded(&fitted(&part, room));
     }
-    url += &encoded(&shortened(&body, length));
+    url += if is_cut { &cut } else { "" };
     let doubt = if form.is_some() { "" } else { ", by the registry's naming rule" };
+    let subject = crate::base::text::code(incident.address.as_deref().unwrap_or("this failure"));
     Some(Tracker {
         url,
-        summary: format!("Opens a prefilled issue in `{repository}`{doubt}. Search its issues first."),
+        summary: format!("Opens a prefilled issue about {subject} in `{repository}`{doubt}. Search its issues first."),
+        known,
     })
 }
 
 /// The public registries take a provider only from a GitHub repository of this name. Others have no such rule.
 fn repository(source: &str) -> Option<String> {
-    let public =
-        ["registry.terraform.io/", "registry.opentofu.org/"].iter().find_map(|host| source.strip_prefix(host))?;
+    let short = without_registry(source).trim_start_matches("-/");
+    let home =
+        Home::all().iter().find(|home| home.names.contains(&short)).map(|home| format!("{}/{short}", home.owner));
+    let public = home.as_deref().or((without_registry(source) != source).then_some(short))?;
     let (owner, name) = public
         .split_once('/')
-        .filter(|(owner, name)| [owner, name].iter().all(|part| crate::text::is_identifier(part)))?;
+        .filter(|(owner, name)| [owner, name].iter().all(|part| crate::base::text::is_identifier(part)))?;
     Some(format!("{owner}/terraform-provider-{}", if name == "google-beta" { "google" } else { name }))
 }
 
@@ -83,21 +102,32 @@ fn title(incident: &Incident) -> String {
         &format!(
             "{}: {}{path}",
             finding.map(|finding| finding.kind.headline()).unwrap_or_default(),
-            crate::address::resource_type(address)
+            crate::base::address::resource_type(address)
         ),
         200,
     )
 }
 
-/// Cut at a line's end. A fence that is left open keeps the rest as text.
-fn shortened(body: &str, length: usize) -> String {
-    if length >= body.len() {
-        return body.to_owned();
-    }
-    format!(
-        "{}\n(cut off: paste the Markdown copy here)",
-        head(body, length).rsplit_once('\n').map_or("", |(lines, _)| lines)
-    )
+/// A block of Markdown in the room that is left. Code keeps its fences and the start of each line, so both values show.
+fn fitted(part: &str, room: usize) -> String {
+    let lines: Vec<&str> = part.lines().collect();
+    let shortened = |(width, height): (usize, usize)| match &lines[..] {
+        [opening, code @ .., closing] if opening.starts_with("```") => {
+            let of_sign =
+                code.chunk_by(|one, other| one.get(..1) == other.get(..1)).flat_map(|run| run.iter().take(height));
+            format!(
+                "{opening}\n{}{closing}\n",
+                of_sign.take(4 * height).map(|line| clip(line, width) + "\n").collect::<String>()
+            )
+        }
+        _ => part.to_owned(),
+    };
+    let sizes = [(400, 20), (200, 6), (100, 2)].into_iter().map(shortened);
+    std::iter::once(part.to_owned())
+        .chain(sizes)
+        .map(|text| text + "\n")
+        .find(|text| encoded(text).len() <= room)
+        .unwrap_or_default()
 }
 
 fn encoded(text: &str) -> String {
@@ -108,18 +138,23 @@ fn encoded(text: &str) -> String {
 mod tests {
     use super::*;
     use crate::report::Kind;
-    use crate::sample;
+    use crate::rules::sample;
 
     fn url(text: &str) -> Option<String> {
         tracker(&sample::explain(text).incidents[0]).map(|tracker| tracker.url)
     }
 
     #[test]
-    fn a_known_issue_comes_before_a_new_one() {
+    fn the_form_is_offered_beside_a_known_issue() {
         let error = sample::final_plan(
             "aws_batch_compute_environment.x changed the planned action from Update to DeleteThenCreate",
         );
-        assert_eq!(url(&error), Some(sample::explain(&error).incidents[0].known_issue.clone().unwrap().url));
+        let at = |version: &str| {
+            tracker(&sample::explain(&format!("+ provider hashicorp/aws v{version}\n{error}")).incidents[0]).unwrap()
+        };
+        assert!(at("6.7.0").known.unwrap().ends_with("/issues/37440"));
+        assert!(at("6.7.0").url.contains("/issues/new?") && at("6.7.0").url.contains(&encoded("aws 6.7.0")));
+        assert_eq!(at("6.9.0").known, None);
     }
 
     #[test]

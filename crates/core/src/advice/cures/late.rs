@@ -1,0 +1,151 @@
+//! Cures for what is decided only during apply: a delayed read, an unknown tag, a replacement.
+
+use super::{enclosure, text};
+use crate::advice::edit::Edit;
+use crate::advice::remedy::*;
+use crate::advice::subject::Subject;
+use crate::base::address::{Address, is_within};
+use crate::base::path;
+use crate::base::quote::quote;
+use crate::base::value::Value;
+use crate::base::version::Version;
+use crate::catalogue::entry;
+use crate::catalogue::hazards::Deferred;
+use crate::evidence::reason::Fact;
+use crate::model::trail::End;
+
+/// Sets the argument that a delayed data source plans as null to the default that it takes anyway.
+pub(crate) fn set_on_data_source(subject: &Subject<'_, '_>) -> Option<Remedy> {
+    let read = subject.fit.culprit.as_ref().filter(|read| !read.is_argument())?;
+    let name = read.path.strip_prefix('.')?;
+    let default = entry(Deferred::of(read.resource_type(), &read.path)?.settable, name)?;
+    let value = if default == "true" || default == "false" || default.parse::<u32>().is_ok() {
+        default.to_owned()
+    } else {
+        quote(default)
+    };
+    let block = subject.graph.root().and_then(|root| root.block(&read.address));
+    let edit_in_source =
+        block.and_then(|block| block.site).map(|block| Edit::Append { block, lines: format!("{name} = {value}") });
+    let snippet = || Edit::Set { address: read.address.clone(), path: read.path.clone(), expression: value.clone() };
+    let remedy = Remedy {
+        id: RemedyId::SetArgument,
+        title: "Set {name} on the data source",
+        detail: "{value} is its default, so the same thing is read. The plan then has that value, and not null.",
+        edits: vec![edit_in_source.unwrap_or_else(snippet)],
+        keeps_value: true,
+        ..edit()
+    };
+    Some(remedy.with("name", name).with("value", &value))
+}
+
+/// Takes out of a `depends_on` what changes, and so delays a read.
+pub(crate) fn without_delay(subject: &Subject<'_, '_>) -> Option<Remedy> {
+    let (graph, read) = (subject.graph, subject.fit.culprit.as_ref());
+    let delay = read.and_then(|read| graph.delay(read));
+    if delay.is_none() && read.is_some_and(|read| read.reference().is_some()) {
+        return None;
+    }
+    let edit_in_source = || {
+        let (delay, waits) = (delay?, &read?.reference()?.waits);
+        let is_also_delayed = waits.iter().any(|other| !std::ptr::eq(other, delay) && !graph.awaited(other).is_empty());
+        let site = delay.place.as_ref()?.site().filter(|_| !is_also_delayed)?;
+        let list = graph.material.source.text(site).split_once('=')?.1.trim_start();
+        let list = enclosure(graph, crate::model::syntax::Site { start: site.end - list.len(), ..site })?.expression;
+        let awaited = graph.awaited(delay);
+        let is_idle =
+            |target: &String| !awaited.is_empty() && !awaited.iter().any(|actor| is_within(actor.address, target));
+        let kept: Option<Vec<&str>> = list
+            .items()
+            .iter()
+            .zip(&delay.targets)
+            .filter(|(_, target)| is_idle(target))
+            .map(|(item, _)| text(graph, item.site))
+            .collect();
+        match kept? {
+            kept if kept.is_empty() => Some(Edit::Remove(site)),
+            kept => text(graph, list.site)
+                .filter(|list| !list.contains(['#', '/']))
+                .map(|_| Edit::Replace { site: list.site.unwrap_or(site), text: format!("[{}]", kept.join(", ")) }),
+        }
+    };
+    let remedy = Remedy {
+        id: RemedyId::RemoveDependsOn,
+        title: "Remove the `depends_on` that delays the read",
+        detail: "It is on {holder}. The data source is then read during the plan. Better still, pass the value that is needed as an input.",
+        risk: Caution,
+        cost: "In a new environment the first plan can then fail, since it reads what does not exist yet. Any order that only this `depends_on` ensured is lost.",
+        fails_when: Some("An argument of the data source is itself unknown in the plan."),
+        edits: edit_in_source().into_iter().collect(),
+        keeps_value: true,
+        ..edit()
+    };
+    let holder = delay.and_then(|delay| delay.holder.as_ref());
+    Some(
+        remedy.with("holder", holder.map_or(Fact::words("the data source, or on a module block round it"), Fact::from)),
+    )
+}
+
+/// `plantimestamp()` in place of the `timestamp()` that a trail ends in. `None` if it ends in something else.
+pub(crate) fn plan_time(subject: &Subject<'_, '_>) -> Option<Remedy> {
+    const SINCE: Version = Version(1, 5, 0);
+    let origin = subject
+        .fit
+        .origin
+        .as_ref()
+        .filter(|origin| matches!(&origin.end, End::Function(Some(name)) if name == "timestamp"))?;
+    let site = origin.site().filter(|_| subject.graph.cli_version().is_none_or(|version| version >= SINCE));
+    Some(Remedy {
+        method: "plan-time",
+        title: "Use `plantimestamp()` in place of `timestamp()`",
+        detail: "It is known in the plan.",
+        risk: Caution,
+        cost: "It is the time of the plan, not of the apply. Like any time, it changes what holds it in every plan.",
+        fails_when: Some("It needs Terraform 1.5."),
+        edits: site.map(|site| Edit::Replace { site, text: "plantimestamp()".to_owned() }).into_iter().collect(),
+        ..make_known()
+    })
+}
+
+/// `replace_triggered_by` reaches only managed resources of the same module. `None` where the culprit is out of its reach.
+pub(crate) fn announced_replacement(subject: &Subject<'_, '_>) -> Option<Remedy> {
+    let remedy = Remedy {
+        id: RemedyId::Replace,
+        title: "Let the plan announce the replacement",
+        detail: "`replace_triggered_by`, from Terraform 1.2, plans the replacement up front, where you can review it. It can only name \
+            a managed resource of the same module. If this resource must not be destroyed, undo the upstream change instead.",
+        ..edit()
+    };
+    let Some(culprit) = &subject.fit.culprit else { return Some(remedy) };
+    let (victim, upstream) = (Address::scan(subject.address())?, Address::scan(&culprit.address)?);
+    (upstream.module == victim.module && upstream.typed() == upstream.resource_type).then_some(())?;
+    let key = match path::steps(upstream.key).pop() {
+        Some(path::Step::Index(_)) if upstream.key == victim.key && victim.key != "[0]" => "[count.index]",
+        Some(path::Step::Key(_)) if upstream.key == victim.key => "[each.key]",
+        // Which instance belongs to which is the user's to say.
+        Some(_) if !victim.key.is_empty() => return Some(remedy),
+        _ => upstream.key,
+    };
+    let list = format!("[{}{key}{}]", upstream.local, culprit.path);
+    let is_deciding = culprit.origin.as_ref().is_some_and(|origin| origin.passage.is_deciding);
+    let edits = match subject.graph.root().and_then(|root| root.block(victim.text)) {
+        // Where only some values force it, replacing on every change would destroy more than it must.
+        Some(block) if is_deciding || block.lifecycle("replace_triggered_by").is_some() => None,
+        Some(block) => match block.blocks_named("lifecycle").next() {
+            Some(lifecycle) => {
+                lifecycle.body.site.map(|block| Edit::Append { block, lines: format!("replace_triggered_by = {list}") })
+            }
+            None => block.site.map(|block| Edit::Append {
+                block,
+                lines: format!("lifecycle {{\n  replace_triggered_by = {list}\n}}"),
+            }),
+        },
+        None => {
+            let header = format!("resource {} {}", Value::string(victim.resource_type), Value::string(victim.name));
+            Some(Edit::Declare(format!(
+                "{header} {{\n  # ...\n  lifecycle {{\n    replace_triggered_by = {list}\n  }}\n}}"
+            )))
+        }
+    };
+    Some(Remedy { edits: edits.into_iter().collect(), ..remedy })
+}

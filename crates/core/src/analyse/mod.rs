@@ -1,0 +1,146 @@
+//! Ranks the causes, and assembles the report.
+
+#[cfg(test)]
+mod catalogue_tests;
+mod changes;
+mod fault;
+mod finding;
+mod incident;
+pub(crate) mod involved;
+pub(crate) mod notes;
+mod ranking;
+pub mod reference;
+mod risks;
+mod summary;
+mod trail;
+
+use changes::Lister;
+use involved::Involved;
+
+use crate::advice::patch::Patch;
+use crate::advice::workaround::Writer;
+use crate::base::Error;
+use crate::evidence::context::{self, Context};
+use crate::evidence::{function_error, masking};
+use crate::model::Material;
+use crate::model::note::Note;
+use crate::model::plan::Plan;
+use crate::report::{OtherError, PlanSummary, Report};
+
+/// How a report is made. Start from [`Options::default`].
+#[derive(Debug, Clone, Default, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Options {
+    /// Shows values that are marked as sensitive. `redact` overrides it.
+    pub show_sensitive: bool,
+    /// Replaces sensitive values and likely secrets, such as keys, account ids and emails, with stand-ins.
+    pub redact: bool,
+    /// Lists a plan's changes without their attributes, which is most of the work for a large plan.
+    pub skip_attributes: bool,
+}
+
+pub(crate) struct Analysis {
+    pub report: Report,
+    /// What the report rests on. Empty unless it was asked for.
+    pub involved: Involved,
+}
+
+/// What the parts of a report share while it is assembled.
+struct Assembly {
+    writer: Writer,
+    /// The first cure of each entry so far.
+    patch: Patch,
+    involved: Option<Involved>,
+}
+
+pub(crate) fn analyse(material: &mut Material<'_>, options: &Options, keeps_involved: bool) -> Result<Analysis, Error> {
+    match options.show_sensitive && !options.redact {
+        true => masking::unmask(material),
+        false => masking::mask(material),
+    }
+    for (at, victim) in function_error::victims(material) {
+        material.log.diagnostics[at].address = Some(victim);
+    }
+    let material = &*material;
+    let mut context = Context::new(material, keeps_involved);
+    let mut assembly = Assembly {
+        writer: Writer::default(),
+        patch: Patch::default(),
+        involved: keeps_involved.then(Involved::default),
+    };
+    let incidents: Vec<_> = context::groups(material)
+        .iter()
+        .map(|group| incident::report(&context.evidence(group), &mut assembly))
+        .collect();
+    let failed_patch = (!incidents.is_empty()).then(|| std::mem::take(&mut assembly.patch));
+    let listed = listed_plans(material);
+    let risks = risks::all(material, &mut context, &listed, &mut assembly);
+    let patch = failed_patch.unwrap_or(assembly.patch);
+    let listers = || listed.iter().enumerate().map(|(index, at)| Lister { plan: &material.plans[*at], index, options });
+    let other_error = |(run, headline): &(usize, String)| OtherError {
+        summary: headline.clone(),
+        unit: material.log.runs[*run].unit.clone(),
+    };
+    let mut report = Report {
+        schema: 1,
+        summary: String::new(),
+        incidents,
+        risks,
+        changes: listers().flat_map(|lister| lister.changes()).collect(),
+        drift: listers().flat_map(|lister| lister.drift()).collect(),
+        outputs: listers().flat_map(|lister| lister.outputs()).collect(),
+        checked: if material.plans.iter().all(Plan::is_printed) { Vec::new() } else { risks::checked() },
+        notes: Vec::new(),
+        plans: Vec::new(),
+        unread_plans: material.unread_plans,
+        other_errors: material.log.other_errors.iter().map(other_error).collect(),
+        patch: (!patch.is_empty()).then(|| patch.unified(&material.source)),
+    };
+    material.plans.iter().try_for_each(Plan::check_depth)?;
+    let verdicts = summary::of_plans(&report, material, &listed);
+    let summarise = |(at, verdict): (&usize, String)| PlanSummary {
+        name: plan_name(material, *at, &listed),
+        printed: material.plans[*at].is_printed(),
+        verdict,
+    };
+    report.plans = listed.iter().zip(verdicts).map(summarise).collect();
+    report.summary = summary::of(&report);
+    let source_notes = material.source.parsed().flat_map(|module| &module.notes);
+    let notes: Vec<Note> = material.notes.iter().chain(&context.notes).chain(source_notes).cloned().collect();
+    report.notes = notes::worded(&notes, material);
+    report.notes.extend(notes::of_plans(&report, material, &listed));
+    Ok(Analysis { report, involved: assembly.involved.unwrap_or_default() })
+}
+
+/// The plans to list. A printed one counts once however often a log echoes it, and not at all beside its own JSON.
+fn listed_plans(material: &Material<'_>) -> Vec<usize> {
+    let (plans, mut seen) = (&material.plans, std::collections::HashSet::new());
+    if !plans.iter().any(Plan::is_printed) {
+        return (0..plans.len()).collect();
+    }
+    let is_new = |at: &usize| {
+        let listed = plans[*at].instances.iter().filter(|instance| instance.is_listed());
+        let mut actions: Vec<_> = listed.map(|instance| (instance.address.as_str(), instance.action)).collect();
+        actions.sort_unstable_by_key(|(address, _)| *address);
+        match plans[*at].header.printed_by.map(|run| material.log.runs[run].unit.as_deref()) {
+            None => seen.insert((None, actions)) || true,
+            Some(unit) => !seen.contains(&(None, actions.clone())) && seen.insert((Some(unit), actions)),
+        }
+    };
+    (0..plans.len()).filter(is_new).collect()
+}
+
+fn plan_name(material: &Material<'_>, at: usize, listed: &[usize]) -> String {
+    let header = &material.plans[at].header;
+    let name = &material.names[header.position.input];
+    let place = listed.partition_point(|other| *other < at);
+    let is_beside_another = [place.wrapping_sub(1), place + 1].iter().any(|near| {
+        listed.get(*near).is_some_and(|other| material.plans[*other].header.position.input == header.position.input)
+    });
+    match header.printed_by.and_then(|run| material.log.runs[run].unit.as_ref()) {
+        Some(unit) => format!("{name}, unit {unit}"),
+        None if is_beside_another => format!("{name}, line {}", header.position.line),
+        None => name.clone(),
+    }
+}

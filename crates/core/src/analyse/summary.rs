@@ -1,0 +1,102 @@
+//! The report, and each of its plans, in a sentence or two.
+
+use std::collections::HashSet;
+
+use crate::base::text::count;
+use crate::model::Material;
+use crate::report::{Confidence, Incident, Report};
+
+pub(super) fn of(report: &Report) -> String {
+    match (&report.incidents[..], &report.plans[..]) {
+        ([], []) if report.risks.is_empty() => {
+            "No reference in this source is one that planwhy knows to fail. That does not prove an apply safe."
+                .to_owned()
+        }
+        ([], []) => {
+            format!("This source has {} that can fail on a later change.", count(report.risks.len(), "reference"))
+        }
+        ([], [only]) => only.verdict.clone(),
+        ([], several) => {
+            let failing: HashSet<_> = report
+                .risks
+                .iter()
+                .filter(|risk| risk.confidence >= Confidence::Likely)
+                .map(|risk| risk.plan)
+                .collect();
+            match failing.len() {
+                0 => format!("None of these {} plans shows a likely failure.", several.len()),
+                1 => format!("1 of these {} plans is likely to fail during apply.", several.len()),
+                more => format!("{more} of these {} plans are likely to fail during apply.", several.len()),
+            }
+        }
+        ([only], _) => only.verdict.clone(),
+        (several, _) => of_incidents(several),
+    }
+}
+
+fn of_incidents(incidents: &[Incident]) -> String {
+    let causes: HashSet<&str> =
+        incidents.iter().flat_map(|incident| incident.causes.first()).map(|cause| cause.id.as_str()).collect();
+    let lead =
+        if incidents[0].tolerated { "have warnings that Terraform tolerated, and none failed" } else { "failed" };
+    match causes.len() {
+        1 => format!("{} resources {lead}, all for one reason.", incidents.len()),
+        reasons => format!("{} resources {lead}, for {reasons} reasons.", incidents.len()),
+    }
+}
+
+/// How many of each thing a plan has.
+#[derive(Default, Clone, Copy)]
+struct Tally {
+    changes: usize,
+    outputs: usize,
+    likely: usize,
+    possible: usize,
+}
+
+pub(super) fn of_plans(report: &Report, material: &Material<'_>, listed: &[usize]) -> Vec<String> {
+    let mut tallies = vec![Tally::default(); listed.len()];
+    report.changes.iter().for_each(|change| tallies[change.plan].changes += 1);
+    report.outputs.iter().for_each(|change| tallies[change.plan].outputs += 1);
+    for (risk, plan) in report.risks.iter().filter_map(|risk| Some((risk, risk.plan?))) {
+        *(if risk.confidence >= Confidence::Likely {
+            &mut tallies[plan].likely
+        } else {
+            &mut tallies[plan].possible
+        }) += 1;
+    }
+    let verdict = |(tally, at): (Tally, &usize)| {
+        let plan = &material.plans[*at];
+        of_plan(Tally { changes: plan.header.excerpt_of.unwrap_or(tally.changes), ..tally }, plan.is_printed())
+    };
+    tallies.into_iter().zip(listed).map(verdict).collect()
+}
+
+fn of_plan(tally: Tally, is_printed: bool) -> String {
+    let changes = match tally {
+        Tally { changes: 0, outputs: 1.., .. } => {
+            format!("no change to a resource, only to {}", count(tally.outputs, "output"))
+        }
+        _ => count(tally.changes, "change"),
+    };
+    match (tally.likely, tally.possible) {
+        (0, _) if is_printed => {
+            format!(
+                "This printed plan has {changes}. It hides references and unchanged values, so only the plan as JSON can be checked for an inconsistent apply."
+            )
+        }
+        (0, 0) => {
+            format!("This plan has {changes}, and no known sign of an inconsistent apply. That does not prove it safe.")
+        }
+        (0, possible) => {
+            format!("This plan has {changes}, and {} that it cannot settle.", count(possible, "possible risk"))
+        }
+        (likely, 0) => {
+            format!("This plan is likely to fail during apply: it has {changes} and {}.", count(likely, "likely risk"))
+        }
+        (likely, possible) => format!(
+            "This plan is likely to fail during apply: it has {changes}, {} and {possible} possible.",
+            count(likely, "likely risk")
+        ),
+    }
+}

@@ -1,0 +1,70 @@
+//! The culprit, and the way of its value as lines of source.
+
+use std::rc::Rc;
+
+use crate::base::text::{clip, visible};
+use crate::evidence::fit::Fit;
+use crate::evidence::graph::Graph;
+use crate::model::Material;
+use crate::model::trail::{Origin, Place};
+use crate::report::{Confidence, Culprit, TrailStep};
+
+/// A longer trail keeps its two ends.
+const MAX_STEPS: usize = 12;
+const MAX_LINES: usize = 6;
+const MAX_LINE_BYTES: usize = 240;
+
+pub(super) fn culprit(fit: &Fit) -> Option<Culprit> {
+    let suspect = fit.culprit.as_ref()?;
+    let hops = suspect.origin.iter().flat_map(|origin| origin.hops.iter().rev());
+    let mut via: Vec<String> = hops.filter_map(|hop| hop.via.clone()).collect();
+    via.splice(..0, suspect.gap().filter(|gap| !via.contains(gap)).cloned());
+    let confidence = if suspect.is_certain { Confidence::Confirmed } else { Confidence::Likely };
+    Some(Culprit {
+        address: suspect.address.clone(),
+        path: suspect.path.clone(),
+        confidence: confidence.min(fit.strength.confidence()),
+        via,
+    })
+}
+
+/// The trail of a fit, or else of `nearest`, with any `depends_on` that delayed it.
+pub(super) fn steps(graph: &Graph<'_>, fit: &Fit, nearest: Option<&Rc<Origin>>) -> Vec<TrailStep> {
+    let hops = fit.origin.as_ref().or(nearest).into_iter().flat_map(|origin| &origin.hops);
+    let delay = fit.culprit.as_ref().and_then(|culprit| graph.delay(culprit)).and_then(|delay| delay.place.as_ref());
+    let mut steps: Vec<TrailStep> = Vec::new();
+    for step in hops.filter_map(|hop| hop.place.as_ref()).chain(delay).map(|place| quoted(graph.material, place)) {
+        match steps.last_mut() {
+            Some(last) if last.file == step.file && last.line == step.line => {
+                *last = if step.last_line > last.last_line { step } else { continue }
+            }
+            _ => steps.push(step),
+        }
+    }
+    steps.drain(steps.len().min(3)..steps.len().saturating_sub(MAX_STEPS - 3).max(steps.len().min(3)));
+    steps
+}
+
+pub(super) fn quoted(material: &Material<'_>, place: &Place) -> TrailStep {
+    let site = match place {
+        Place::Site(site) => *site,
+        Place::Quoted(step) => {
+            return TrailStep { file: visible(&step.file).into_owned(), text: shown(material, &step.text), ..**step };
+        }
+    };
+    let file = &material.source.files[site.file];
+    let (line, indentation) = (file.line(site.start), file.indentation(site));
+    let lines = file.at(file.whole_lines(site)).trim_start_matches('\u{feff}').lines().take(MAX_LINES);
+    let lines: Vec<&str> = lines.map(|text| text.strip_prefix(indentation).unwrap_or(text).trim_end()).collect();
+    TrailStep {
+        file: file.name.clone(),
+        line,
+        last_line: line + lines.len().max(1) - 1,
+        text: shown(material, &lines.join("\n")),
+    }
+}
+
+fn shown(material: &Material<'_>, text: &str) -> String {
+    let masked = material.secrets.masked(text);
+    masked.lines().map(|line| clip(&visible(&line.replace('\t', "  ")), MAX_LINE_BYTES)).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,71 @@
+//! The ids of causes and workarounds. Their names are part of the JSON contract.
+
+macro_rules! ids {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        pub(crate) enum $name { $($variant,)* }
+
+        impl $name {
+            pub(crate) fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $text,)* }
+            }
+        }
+    };
+}
+
+ids! {
+    CauseId {
+        StaleUpstreamValue = "stale-upstream-value",
+        DeferredDataSource = "deferred-data-source",
+        CreateBeforeDestroy = "create-before-destroy",
+        DynamicBlockExpansion = "dynamic-block-expansion",
+        LateReplacement = "late-replacement",
+        DefaultTags = "default-tags",
+        ChangingInput = "changing-input",
+        UnknownInputDropped = "unknown-input-dropped",
+        UnknownInSet = "unknown-in-set",
+        ComputedMisplanned = "computed-misplanned",
+        JsonFormatting = "json-formatting",
+        ValueNormalized = "value-normalized",
+        Reordered = "reordered",
+        NullVsEmpty = "null-vs-empty",
+        ServerDefault = "server-default",
+        ServerOverride = "server-override",
+        StaleRead = "stale-read",
+        NotFoundAfterWrite = "not-found-after-write",
+        ProviderBug = "provider-bug",
+        CoreBug = "core-bug",
+        HiddenSensitive = "hidden-sensitive",
+        Undetermined = "undetermined",
+    }
+}
+
+ids! {
+    RemedyId {
+        ComputedFields = "computed-fields",
+        DebugLog = "debug-log",
+        Import = "import",
+        IterateSource = "iterate-source",
+        Jsonencode = "jsonencode",
+        MakeKnown = "make-known",
+        MatchValue = "match-value",
+        NoAction = "no-action",
+        PinProvider = "pin-provider",
+        ReadBack = "read-back",
+        Refresh = "refresh",
+        RemoveDependsOn = "remove-depends-on",
+        RemoveOrphan = "remove-orphan",
+        Replace = "replace",
+        ReRun = "re-run",
+        SetArgument = "set-argument",
+        StableInput = "stable-input",
+        TargetedApply = "targeted-apply",
+        TrackLatest = "track-latest",
+        Untaint = "untaint",
+        UpgradeCli = "upgrade-cli",
+        UpgradeProvider = "upgrade-provider",
+        UseConfigured = "use-configured",
+        UseSibling = "use-sibling",
+    }
+}

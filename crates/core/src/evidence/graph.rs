@@ -1,0 +1,280 @@
+//! One graph of references for one run of one root module. A rule asks it, and never knows which input answered.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+pub(crate) use super::roster::Actor;
+use super::roster::{Logged, Roster};
+pub(crate) use super::walk::Question;
+use super::walk::Walker;
+use super::{inferred, suspects};
+use crate::base::address::{keyless, provider_name};
+use crate::base::path::{self, ANY_KEY};
+use crate::base::value::Value;
+use crate::base::version::Version;
+use crate::catalogue::hazards::{Exposure, Releases};
+use crate::model::Material;
+use crate::model::configuration::Root;
+use crate::model::log::{ProviderVersion, Run};
+use crate::model::plan::{Plan, Values};
+use crate::model::syntax::Site;
+use crate::model::trail::{End, Origin, Passage, Recorded, Trail};
+
+/// What a graph is made from.
+#[derive(Clone)]
+pub(crate) struct Sources<'a> {
+    pub run: Option<&'a Run>,
+    /// The plan of that run.
+    pub plan: Option<&'a Plan<'a>>,
+    /// Plan JSON of the same configuration. One that was made later is still good for its references.
+    pub referring_plan: Option<&'a Plan<'a>>,
+    pub root: Option<Root<'a>>,
+    /// Whether to keep each trail for a shared excerpt.
+    pub keeps_trails: bool,
+}
+
+pub(crate) struct Graph<'a> {
+    pub material: &'a Material<'a>,
+    pub run: Option<&'a Run>,
+    pub plan: Option<&'a Plan<'a>>,
+    referring_plan: Option<&'a Plan<'a>>,
+    source: Option<Walker<'a>>,
+    planned: OnceCell<Option<Walker<'a>>>,
+    roster: OnceCell<Roster<'a>>,
+    locked: &'a [ProviderVersion],
+    /// The resources and outputs whose trails pass each site.
+    readers: OnceCell<BTreeMap<Site, Vec<Rc<str>>>>,
+    kept: Option<RefCell<HashMap<String, Vec<Recorded>>>>,
+    pub(super) suspects: suspects::Memory,
+    pub(super) inferred: inferred::Index,
+}
+
+impl<'a> Graph<'a> {
+    pub(crate) fn new(material: &'a Material<'a>, sources: Sources<'a>) -> Self {
+        let Sources { run, plan, referring_plan, root, keeps_trails } = sources;
+        let unit = run.and_then(|run| run.unit.as_deref());
+        let locked = super::roots::locked_versions(&material.source, root.as_ref().map(|root| root.folder), unit);
+        let (planned, roster, readers, suspects, inferred) = Default::default();
+        let (source, kept) = (root.map(|root| Walker::new(root, plan)), keeps_trails.then(RefCell::default));
+        Self { material, run, plan, referring_plan, source, planned, roster, locked, readers, kept, suspects, inferred }
+    }
+
+    pub(crate) fn unit(&self) -> Option<&'a str> {
+        self.run?.unit.as_deref()
+    }
+
+    /// The source, where it was given.
+    pub(crate) fn root(&self) -> Option<&Root<'a>> {
+        self.source.as_ref().map(|walker| &walker.root)
+    }
+
+    pub(super) fn roster(&self) -> &Roster<'a> {
+        self.roster.get_or_init(|| Roster::new(self.plan, self.run))
+    }
+
+    pub(crate) fn actors(&self) -> &[Actor<'a>] {
+        &self.roster().actors
+    }
+
+    pub(crate) fn actor(&self, address: &str) -> Option<Actor<'a>> {
+        self.roster().actor(address)
+    }
+
+    /// The version of a provider, by its source address or its name. What the log shows is what ran.
+    pub(crate) fn provider_version(&self, provider: &str) -> Option<Version> {
+        let name = provider.rsplit('/').next().unwrap_or(provider);
+        let lists = [&self.material.log.hints.providers[..], self.locked];
+        [name, provider_name(name)]
+            .into_iter()
+            .find_map(|name| lists.iter().find_map(|all| ProviderVersion::find(all, name)))
+    }
+
+    pub(crate) fn locked_versions(&self) -> &'a [ProviderVersion] {
+        self.locked
+    }
+
+    pub(crate) fn cli_version(&self) -> Option<Version> {
+        self.plan.and_then(|plan| plan.header.version).or(self.material.log.hints.cli_version)
+    }
+
+    pub(crate) fn exposure(&self, releases: &Releases) -> Exposure {
+        releases.exposure(self.provider_version(releases.provider()))
+    }
+
+    /// What the run's plan has for an attribute. `None` if there is no plan, or it lacks the attribute.
+    pub(crate) fn planned(&self, address: &str, path: &str) -> Option<&'a Value> {
+        let plan = self.plan?;
+        plan.planned(plan.instance(address)?, path)
+    }
+
+    pub(crate) fn planned_values(&self, address: &str) -> Option<&'a Values> {
+        let plan = self.plan?;
+        Some(plan.values(plan.instance(address)?))
+    }
+
+    /// Whether trails come from source, be it the files or an excerpt's record of them.
+    pub(crate) fn has_source(&self) -> bool {
+        self.source.is_some() || self.material.recorded.iter().any(|one| one.trail.is_from_source)
+    }
+
+    pub(crate) fn logged(&self) -> &Logged<'a> {
+        &self.roster().logged
+    }
+
+    /// The one instance of a type, as `data.aws_ami`, that the run acts on. `None` if there are several.
+    pub(crate) fn sole_actor(&self, typed: &str) -> Option<Actor<'a>> {
+        self.roster().sole_actor(typed)
+    }
+
+    fn planned_walker(&self) -> Option<&Walker<'a>> {
+        let walker = || {
+            let plan = self.referring_plan?;
+            let configuration = plan.links().configuration.as_ref()?;
+            Some(Walker::new(Root { configuration, folder: "", prefix: String::new() }, Some(plan)))
+        };
+        self.planned.get_or_init(walker).as_ref()
+    }
+
+    /// Where an attribute comes from. `None` if no input records that.
+    pub(crate) fn trail(&self, address: &str, path: &str) -> Option<Rc<Trail>> {
+        self.ask(address, &Question::about(Some(path)))
+    }
+
+    /// All that feeds a resource.
+    pub(crate) fn feeds(&self, address: &str) -> Option<Rc<Trail>> {
+        self.ask(address, &Question::about(None))
+    }
+
+    pub(crate) fn ask(&self, address: &str, question: &Question<'_>) -> Option<Rc<Trail>> {
+        let trail = self.recorded(address, question.path).or_else(|| self.traced(address, question))?;
+        if let Some(kept) = &self.kept {
+            let (unit, path) = (self.unit().map(str::to_owned), question.path.map(str::to_owned));
+            let mut kept = kept.borrow_mut();
+            let of_address = kept.entry(address.to_owned()).or_default();
+            of_address.retain(|earlier| earlier.path != path);
+            of_address.push(Recorded { unit, address: address.to_owned(), path, trail: trail.clone() });
+        }
+        Some(Rc::new(trail))
+    }
+
+    /// The trails that were asked of an instance, if this graph keeps them. They are given out once.
+    pub(crate) fn take_trails(&self, address: &str) -> Vec<Recorded> {
+        self.kept.as_ref().and_then(|kept| kept.borrow_mut().remove(address)).unwrap_or_default()
+    }
+
+    fn recorded(&self, address: &str, path: Option<&str>) -> Option<Trail> {
+        let all = &self.material.recorded;
+        let from_address = all[all.partition_point(|one| one.address.as_str() < address)..].iter();
+        let is_of_unit =
+            |one: &Recorded| self.run.is_none() || one.unit.is_none() || one.unit.as_deref() == self.unit();
+        let mut of_address = from_address.take_while(|one| one.address == address);
+        of_address.find(|one| one.path.as_deref() == path && is_of_unit(one)).map(|one| one.trail.clone())
+    }
+
+    fn traced(&self, address: &str, question: &Question<'_>) -> Option<Trail> {
+        let from_plan = || self.planned_walker()?.trail(address, question);
+        let Some(mut trail) = self.source.as_ref().and_then(|walker| walker.trail(address, question)) else {
+            return question.path.map_or_else(from_plan, |path| self.with_dynamic_block(from_plan(), address, path));
+        };
+        // A module that is not installed is in the plan all the same.
+        if let Some(planned) = trail.gap().and_then(|_| from_plan()) {
+            trail.origins.extend(planned.origins.into_iter().filter(|origin| origin.reference().is_some()));
+        }
+        Some(trail)
+    }
+
+    /// Plan JSON leaves dynamic blocks out, so a block that it has values for and no expressions may be one.
+    fn with_dynamic_block(&self, trail: Option<Trail>, address: &str, path: &str) -> Option<Trail> {
+        let Some((plan, instance)) = self.referring_plan.and_then(|plan| Some((plan, plan.instance(address)?))) else {
+            return trail;
+        };
+        let name = path::root(path);
+        let is_block = plan
+            .values(instance)
+            .after
+            .get(name)
+            .is_some_and(|value| value.elements().iter().any(Value::is_collection));
+        let body = self.planned_walker().and_then(|walker| walker.root.block(address));
+        let mut trail = trail.unwrap_or_default();
+        if body.is_none_or(|body| is_block && !body.sets(name)) {
+            let end = End::Gap("a dynamic block".to_owned());
+            trail.origins.push(Rc::new(Origin {
+                end,
+                hops: Vec::new(),
+                feeds: path.to_owned(),
+                passage: Passage::default(),
+            }));
+        }
+        Some(trail)
+    }
+
+    /// Whether a block has a static block or an argument of a name. `None` if no input has the block.
+    pub(crate) fn sets(&self, address: &str, name: &str) -> Option<bool> {
+        let walker = self.source.as_ref().or_else(|| self.planned_walker())?;
+        Some(walker.root.block(address)?.sets(name))
+    }
+
+    /// The value that the source gives an argument, as far as it is constant.
+    pub(crate) fn argument(&self, address: &str, name: &str) -> Option<Rc<Value>> {
+        self.source.as_ref()?.argument(address, name)
+    }
+
+    /// The managed resources of the source, with `[*]` for their keys.
+    pub(crate) fn declared(&self) -> Vec<&str> {
+        let Some(walker) = &self.source else {
+            let whole = self.material.recorded.iter().filter(|one| one.path.is_none());
+            return whole.map(|one| one.address.as_str()).collect();
+        };
+        let managed = walker.survey().resources.iter().map(|(pattern, _)| pattern.as_str());
+        managed
+            .filter(|pattern| {
+                crate::base::address::Address::scan(pattern).is_some_and(|one| one.typed() == one.resource_type)
+            })
+            .collect()
+    }
+
+    /// The calls whose modules were not given.
+    pub(crate) fn missing_modules(&self) -> &[String] {
+        self.source.as_ref().map_or(&[], |walker| &walker.survey().missing)
+    }
+
+    /// How many calls the module in a folder has.
+    pub(crate) fn calls_of(&self, folder: &str) -> usize {
+        self.source.as_ref().and_then(|walker| walker.survey().calls.get(folder).copied()).unwrap_or(0)
+    }
+
+    /// The resources and root outputs that an expression feeds, without their keys.
+    pub(crate) fn readers(&self, site: Site) -> Vec<&str> {
+        let Some(walker) = &self.source else { return Vec::new() };
+        let all = self.readers.get_or_init(|| {
+            let resources = walker
+                .survey()
+                .resources
+                .iter()
+                .map(|(pattern, _)| (keyless(pattern), walker.trail(pattern, &Question::about(None))));
+            let outputs = walker.root.top().into_iter().flat_map(|top| &top.module.outputs);
+            let outputs = outputs.map(|(name, body)| (format!("output.{name}"), walker.output_trail(body)));
+            let mut all: BTreeMap<Site, Vec<Rc<str>>> = BTreeMap::new();
+            for (name, trail) in resources.chain(outputs) {
+                let name: Rc<str> = name.replace(ANY_KEY, "").into();
+                for hop in trail.iter().flat_map(|trail| &trail.origins).flat_map(|origin| &origin.hops) {
+                    let readers =
+                        hop.place.as_ref().and_then(|place| place.site()).map(|site| all.entry(site).or_default());
+                    readers
+                        .into_iter()
+                        .filter(|readers| readers.last() != Some(&name))
+                        .for_each(|readers| readers.push(Rc::clone(&name)));
+                }
+            }
+            all
+        });
+        let inside = all
+            .range(Site { end: 0, ..site }..)
+            .take_while(|(inner, _)| inner.file == site.file && inner.start < site.end);
+        let mut readers: Vec<&str> = inside.flat_map(|(_, readers)| readers).map(|reader| &**reader).collect();
+        readers.sort_unstable();
+        readers.dedup();
+        readers
+    }
+}

@@ -1,0 +1,180 @@
+//! Follows a name: a loop variable, an input, a local, a module's output, or a resource.
+
+use std::rc::Rc;
+
+use super::{Follower, Steps, Way};
+use crate::base::address::Address;
+use crate::base::path::{self, Step};
+use crate::evidence::walk::scope::{Binding, Role, Scope};
+use crate::model::syntax::{Access, Body, Expr, ExprKind, Site};
+use crate::model::trail::{End, Reference};
+
+impl<'a> Follower<'_, 'a> {
+    pub(super) fn reference(
+        &mut self,
+        base: &'a Expr,
+        accesses: &'a [Access],
+        site: Option<Site>,
+        scope: &Scope<'a>,
+        mut wanted: Steps<'_>,
+        way: &Way,
+    ) {
+        let mut steps = Vec::with_capacity(accesses.len() + wanted.len());
+        for access in accesses {
+            steps.push(match access {
+                Access::Attribute(name) => Step::Key(name.clone().into()),
+                Access::Index(index) => self.chosen(index, scope, way),
+                // The result has an element for each one of the collection.
+                Access::Splat if matches!(wanted.first(), Some(Step::Index(_) | Step::Any)) => {
+                    wanted.split_off_first().cloned().unwrap_or(Step::Any)
+                }
+                Access::Splat => Step::Any,
+            });
+        }
+        let is_spread = wanted.is_empty()
+            && accesses.iter().any(|access| matches!(access, Access::Splat))
+            && steps.contains(&Step::Any);
+        // A loop's key stands for every element, and any other undecided key for one of them.
+        let picks_one = |(access, step): (&Access, &Step<'_>)| matches!(access, Access::Index(index) if *step == Step::Any && index.names().first().is_none_or(|name| scope.binding(name).is_none()));
+        let way = way.conditional_if(accesses.iter().zip(&steps).any(picks_one));
+        let way = &if is_spread { way.inside(&Step::Any) } else { way };
+        steps.extend_from_slice(wanted);
+        let ExprKind::Name(kind) = &base.kind else { return self.expression(base, scope, &steps, way) };
+        if let Some(binding) = scope.binding(kind) {
+            return self.bound(binding, site, &steps, way);
+        }
+        let Some((Step::Key(name), rest)) = steps.split_first() else { return };
+        match (kind.as_str(), rest) {
+            ("var", _) => self.variable(name, site, scope, rest, way),
+            ("local", _) => self.local(name, site, scope, rest, way),
+            ("module", _) => self.module(name, site, scope, rest, way),
+            ("path", _) if name == "cwd" => {
+                self.end(End::Function(Some("path.cwd".to_owned())), &way.through(None, site))
+            }
+            ("each" | "count" | "path" | "terraform" | "self", _) => {}
+            ("data" | "ephemeral", [Step::Key(label), rest @ ..]) => {
+                self.resource(&format!("{kind}.{name}.{label}"), site, scope, rest, way)
+            }
+            _ => self.resource(&format!("{kind}.{name}"), site, scope, rest, way),
+        }
+    }
+
+    /// The key that an index picks. One that is not constant helps to decide the value.
+    pub(super) fn chosen(&mut self, index: &'a Expr, scope: &Scope<'a>, way: &Way) -> Step<'static> {
+        let step = self.step(index, scope);
+        if step == Step::Any {
+            self.expression(index, scope, &[], &way.deciding());
+        }
+        step
+    }
+
+    /// Whether a name is met for the first time in this way. Asking twice would add nothing, and a cycle would not end.
+    fn is_new(&mut self, name: &str, wanted: Steps<'_>, way: &Way) -> bool {
+        self.seen.insert((name.to_owned(), wanted.to_vec(), Rc::clone(&way.feeds), way.passage))
+    }
+
+    fn bound(&mut self, binding: &Binding<'a>, site: Option<Site>, steps: Steps<'_>, way: &Way) {
+        let (rest, via) = match (binding.role, steps.split_first()) {
+            (Role::Value, _) => (steps, None),
+            (Role::Iterator, Some((Step::Key(part), rest))) if part == "value" => {
+                (rest, Some(format!("{}{}{}", binding.outer.frame.address, binding.name, path::written(steps))))
+            }
+            _ => return,
+        };
+        let wanted: Vec<_> = std::iter::once(binding.key.clone()).chain(rest.iter().cloned()).collect();
+        binding.collection.into_iter().for_each(|collection| {
+            self.expression(collection, &binding.outer, &wanted, &way.through(via.clone(), site))
+        });
+    }
+
+    fn local(&mut self, name: &str, site: Option<Site>, scope: &Scope<'a>, wanted: Steps<'_>, way: &Way) {
+        let label = format!("{}local.{name}", scope.frame.address);
+        if !self.is_new(&label, wanted, way) {
+            return;
+        }
+        let way = way.through(Some(label.clone()), site);
+        match scope.frame.placed.module.locals.get(name) {
+            Some(local) => self.expression(&local.value, &Scope::of(Rc::clone(&scope.frame)), wanted, &way),
+            None => self.end(End::Gap(label), &way),
+        }
+    }
+
+    fn variable(&mut self, name: &str, site: Option<Site>, scope: &Scope<'a>, wanted: Steps<'_>, way: &Way) {
+        let label = format!("{}var.{name}", scope.frame.address);
+        if !self.is_new(&label, wanted, way) {
+            return;
+        }
+        let way = way.through(Some(label.clone()), site);
+        let default =
+            scope.frame.placed.module.variables.get(name).and_then(|declaration| declaration.value("default"));
+        match &scope.frame.caller {
+            Some((call, outer)) if call.argument(name).is_some() => {
+                call.value(name).into_iter().for_each(|argument| self.expression(argument, outer, wanted, &way));
+            }
+            Some(_) => default.into_iter().for_each(|default| self.expression(default, scope, wanted, &way)),
+            None => {
+                self.end(if self.walker.root.prefix.is_empty() { End::Variable } else { End::Gap(label) }, &way);
+                default
+                    .into_iter()
+                    .for_each(|default| self.expression(default, scope, wanted, &way.conditional_if(true)));
+            }
+        }
+    }
+
+    /// Takes the key of a repeated block off the steps, and gives the instance's address.
+    fn instance(&self, address: String, body: Option<&Body>, steps: &mut Steps<'_>, way: &Way) -> String {
+        if !self.walker.is_keyed(&address, body) && (body.is_some() || !matches!(steps.first(), Some(Step::Index(_)))) {
+            // A splat makes a list of a single object.
+            *steps = steps.strip_prefix(&[Step::Any]).or(steps.strip_prefix(&[Step::Index(0)])).unwrap_or(steps);
+            return address;
+        }
+        let is_counted = body.is_some_and(|body| body.argument("count").is_some());
+        let key = match steps.first() {
+            Some(Step::Key(_)) if is_counted => None,
+            _ => steps
+                .split_off_first()
+                .filter(|key| is_counted || !self.walker.is_source() || !matches!(key, Step::Index(_))),
+        };
+        let likely = || {
+            way.likely_key.as_ref().filter(|key| self.walker.keyed().contains(&format!("{address}{}", key.bracketed())))
+        };
+        format!("{address}{}", key.or_else(likely).unwrap_or(&Step::Any).bracketed())
+    }
+
+    fn module(&mut self, name: &str, site: Option<Site>, scope: &Scope<'a>, mut steps: Steps<'_>, way: &Way) {
+        let call = scope.frame.placed.module.calls.get(name);
+        let instance = self.instance(format!("{}module.{name}", scope.frame.address), call, &mut steps, way);
+        let Some(frame) = self.walker.frame(&format!("{instance}.")) else {
+            return self.end(End::Gap(instance.clone()), &way.through(Some(instance), site));
+        };
+        let (outputs, inner) = (&frame.placed.module.outputs, Scope::of(Rc::clone(&frame)));
+        let (chosen, rest, is_whole): (Vec<_>, _, _) = match steps.split_first() {
+            Some((Step::Key(output), rest)) => (outputs.get_key_value(&**output).into_iter().collect(), rest, false),
+            _ => (outputs.iter().collect(), steps.get(1..).unwrap_or(&[]), true),
+        };
+        for (name, value) in chosen.into_iter().filter_map(|(name, output)| Some((name, output.value("value")?))) {
+            let label = format!("{instance}.{name} (output)");
+            if self.is_new(&label, rest, way) {
+                let way = Way { likely_key: None, ..way.through(Some(label), site) };
+                self.expression(value, &inner, rest, &if is_whole { way.altered() } else { way });
+            }
+        }
+    }
+
+    fn resource(&mut self, local: &str, site: Option<Site>, scope: &Scope<'a>, mut steps: Steps<'_>, way: &Way) {
+        let body = scope.frame.placed.module.resources.get(local);
+        let pattern = self.instance(format!("{}{local}", scope.frame.address), body, &mut steps, way);
+        let decided = &steps[..steps.iter().position(|step| *step == Step::Any).unwrap_or(steps.len())];
+        let path = path::written(if matches!(decided.first(), Some(Step::Key(_))) { decided } else { &[] });
+        let is_argument = body.is_some_and(|body| sets(body, decided));
+        let address = Address::scan(&pattern).filter(Address::is_data);
+        let waits = address.zip(body).map(|(address, body)| self.walker.read_waits(&address, body)).unwrap_or_default();
+        self.end(End::Attribute(Reference { pattern, path, is_argument, waits }), &way.through(None, site));
+    }
+}
+
+fn sets(body: &Body, steps: Steps<'_>) -> bool {
+    let Some((Step::Key(name), rest)) = steps.split_first() else { return false };
+    let rest = if matches!(rest.first(), Some(Step::Index(_))) { &rest[1..] } else { rest };
+    body.argument(name).is_some() || body.blocks_named(name).any(|block| sets(&block.body, rest))
+}

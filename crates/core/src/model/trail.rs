@@ -1,0 +1,193 @@
+//! Where a value comes from: the result of following references, whichever input recorded them.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::syntax::Site;
+use crate::base::value::Value;
+use crate::report::TrailStep;
+
+/// A place in the source. A shared excerpt has only its lines.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Place {
+    Quoted(Box<TrailStep>),
+    #[serde(skip)]
+    Site(Site),
+}
+
+impl Place {
+    pub(crate) fn site(&self) -> Option<Site> {
+        match self {
+            Self::Site(site) => Some(*site),
+            Self::Quoted(_) => None,
+        }
+    }
+}
+
+/// A reference that was followed.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Hop {
+    /// The variable, output or local that it names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+}
+
+/// What makes a block wait for others.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Wait {
+    /// The block that has `depends_on`. `None` where a data source waits for what its arguments refer to.
+    pub holder: Option<String>,
+    /// Resources and modules, in the order in which they are written.
+    pub targets: Vec<String>,
+    pub place: Option<Place>,
+}
+
+/// An attribute of a resource or data source.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Reference {
+    /// Its address, with `[*]` for each key that could not be decided.
+    pub pattern: String,
+    /// Empty if the reference stops at the instance.
+    pub path: String,
+    /// The configuration sets that attribute.
+    pub is_argument: bool,
+    /// For a data source, what can put its read off.
+    pub waits: Vec<Wait>,
+}
+
+/// A resource that can write the file that a function reads.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Writer {
+    pub pattern: String,
+    /// The argument that names the file. Empty for a step that runs a command.
+    pub path: String,
+    /// The reader is made to wait for it.
+    pub is_awaited: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum End {
+    Attribute(Reference),
+    /// A function that reads a file.
+    File {
+        function: String,
+        writers: Vec<Writer>,
+    },
+    /// A function whose result depends on the time or the machine. Plan JSON does not record its name.
+    Function(Option<String>),
+    /// An excerpt has no values of the source.
+    Constant(#[serde(skip)] Option<Value>),
+    /// An input of the root module.
+    Variable,
+    /// Something of which the input has no record, such as a local in plan JSON.
+    Gap(String),
+}
+
+/// One place where a value, or a part of it, arises.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    pub end: End,
+    /// From the victim's argument backwards.
+    pub hops: Vec<Hop>,
+    /// The part of the victim that it feeds. `[*]` is any element.
+    pub feeds: String,
+    pub passage: Passage,
+}
+
+/// What happens to a value on its way.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Passage {
+    /// It is put into a text, a hash or a document, or the input does not say.
+    pub is_altered: bool,
+    /// It lies in a branch that may not be taken.
+    pub is_conditional: bool,
+    /// It only chooses between other values.
+    pub is_deciding: bool,
+}
+
+impl Origin {
+    pub(crate) fn reference(&self) -> Option<&Reference> {
+        match &self.end {
+            End::Attribute(reference) => Some(reference),
+            _ => None,
+        }
+    }
+
+    /// The expression at which the trail ends.
+    pub(crate) fn site(&self) -> Option<Site> {
+        self.hops.last()?.place.as_ref()?.site()
+    }
+}
+
+/// Whether a replacement creates the new object before it destroys the old.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Lifecycle {
+    /// There is no source, or the resource can inherit `create_before_destroy`.
+    #[default]
+    Unknown,
+    CreatesFirst,
+    DestroysFirst,
+}
+
+/// All that feeds one attribute, or a whole resource.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Trail {
+    pub origins: Vec<Rc<Origin>>,
+    /// The configuration sets the attribute.
+    pub is_configured: bool,
+    /// It was read from source, and not from plan JSON.
+    pub is_from_source: bool,
+    /// What the resource itself waits for.
+    pub waits: Vec<Wait>,
+    /// The resources that its provider is configured from.
+    pub provider_inputs: Vec<Rc<Origin>>,
+    pub lifecycle: Lifecycle,
+    /// The paths that `ignore_changes` lists. An empty one is all.
+    pub ignored: Vec<String>,
+    /// The expressions that give the attribute its whole value, nearest to the resource first.
+    #[serde(skip)]
+    pub definitions: Vec<Site>,
+}
+
+impl Trail {
+    /// The first place where the record ends.
+    pub(crate) fn gap(&self) -> Option<&Rc<Origin>> {
+        self.origins.iter().find(|origin| matches!(origin.end, End::Gap(_)))
+    }
+
+    /// The origin to show where no cause names one: the literal that has a value, or else the first that is surely taken.
+    pub(crate) fn nearest_origin(&self, value: Option<&Value>) -> Option<&Rc<Origin>> {
+        let has_value = |origin: &Origin| matches!(&origin.end, End::Constant(Some(literal)) if value.is_some_and(|value| value.same_as(literal)));
+        self.origins
+            .iter()
+            .min_by_key(|origin| (!has_value(origin), origin.passage.is_deciding, origin.passage.is_conditional))
+    }
+
+    /// Whether a function on the way reads something outside.
+    pub(crate) fn reads_outside(&self) -> bool {
+        self.origins.iter().any(|origin| matches!(origin.end, End::File { .. } | End::Function(_)))
+    }
+}
+
+/// A trail as a shared excerpt holds it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Recorded {
+    #[serde(default)]
+    pub unit: Option<String>,
+    pub address: String,
+    /// `None` for all that feeds the resource.
+    pub path: Option<String>,
+    pub trail: Trail,
+}

@@ -1,0 +1,219 @@
+//! One reader to a format: text in, model out.
+
+mod hcl;
+mod lock_file;
+mod log;
+mod plan_json;
+mod plan_search;
+mod printed_plan;
+mod recorded;
+pub(crate) mod source;
+mod unwrap;
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use log::LogReader;
+use plan_search::Unread;
+pub(crate) use recorded::{RECORDED_MARKER, REDACTED_MARKER};
+use typed_arena::Arena;
+
+use crate::base::Error;
+use crate::base::limits::{MAX_INPUT_BYTES, MAX_PLANS};
+use crate::base::text::{contains_any, head, visible};
+use crate::model::note::{LineFlaw, Note, Position};
+use crate::model::plan::Plan;
+use crate::model::secrets::Secrets;
+use crate::model::{Input, Material};
+
+/// After this many broken plans in one input, the rest of it is only a log.
+const MAX_BROKEN_PLANS: usize = 4;
+
+/// Sorts the inputs into logs, plans and source. One paste can hold all three.
+///
+/// `arena` owns the text that had to be freed from a log's prefixes, since the model borrows its text.
+pub(crate) fn read<'a>(inputs: &[Input<'a>], arena: &'a Arena<String>) -> Result<Material<'a>, Error> {
+    if inputs.iter().map(|input| input.text.len()).sum::<usize>() > MAX_INPUT_BYTES {
+        return Err(Error::TooLarge);
+    }
+    let mut reader =
+        Reader { arena, log: LogReader::default(), material: Material::default(), plan_texts: HashSet::new() };
+    reader.material.names = inputs.iter().enumerate().map(name).collect();
+    reader.material.source = source::read(inputs, &mut reader.material.notes)?;
+    reader.material.source_inputs = inputs.iter().filter(|input| source::is_source_file(input.name)).count();
+    let others = inputs.iter().enumerate().filter(|(_, input)| !source::is_source_file(input.name));
+    let problems: Vec<(usize, Error)> =
+        others.filter_map(|(index, input)| Some((index, reader.input(index, input.text).err()?))).collect();
+    let mut material = reader.finish();
+    // Source beside a log that says nothing must not pass for an answer to that log.
+    let is_source_alone = problems.is_empty()
+        && (!material.source.folders.is_empty() || material.has_trails)
+        && material.log.runs.iter().all(|run| run.events.is_empty());
+    if material.log.diagnostics.is_empty() && material.plans.is_empty() && !is_source_alone
+        || material.log.diagnostics.is_empty() && material.plans.iter().all(Plan::is_printed) && has_ended(&material)
+    {
+        return Err(refusal(&material, problems, inputs.is_empty()));
+    }
+    let unused = problems.into_iter().filter(|(_, error)| *error != Error::Empty);
+    material.notes.extend(unused.map(|(input, error)| Note::Unused { input, error }));
+    Ok(material)
+}
+
+fn name((index, input): (usize, &Input<'_>)) -> String {
+    if input.name.is_empty() { format!("input {}", index + 1) } else { visible(input.name).into_owned() }
+}
+
+/// Whether the log shows how its apply ended.
+fn has_ended(material: &Material<'_>) -> bool {
+    material.log.hints.has_succeeded || !material.log.other_errors.is_empty()
+}
+
+/// The most telling reason that there is nothing to report.
+fn refusal(material: &Material<'_>, problems: Vec<(usize, Error)>, has_no_input: bool) -> Error {
+    let (vague, specific): (Vec<_>, Vec<_>) = problems
+        .into_iter()
+        .map(|(_, error)| error)
+        .partition(|error| matches!(error, Error::Empty | Error::Unrecognised));
+    let log = &material.log;
+    if material.notes.iter().any(|note| matches!(note, Note::Line(_, LineFlaw::TooDeep))) {
+        Error::TooDeep
+    } else if let Some(error) = specific.into_iter().next() {
+        error
+    } else if !log.other_errors.is_empty() {
+        Error::OtherErrors(log.other_errors.iter().map(|(_, headline)| headline.clone()).collect())
+    } else if log.hints.has_succeeded {
+        Error::Succeeded
+    } else if log.hints.has_plan_summary {
+        Error::PlanText
+    } else if has_no_input || !vague.is_empty() && vague.iter().all(|error| *error == Error::Empty) {
+        Error::Empty
+    } else {
+        Error::Unrecognised
+    }
+}
+
+struct Reader<'a> {
+    arena: &'a Arena<String>,
+    log: LogReader,
+    material: Material<'a>,
+    /// A plan that is given or echoed twice counts once.
+    plan_texts: HashSet<plan_search::PlanText<'a>>,
+}
+
+impl<'a> Reader<'a> {
+    fn input(&mut self, input: usize, text: &'a str) -> Result<(), Error> {
+        let text = text.trim_start_matches('\u{feff}');
+        refuse_other_files(text)?;
+        if memchr::memmem::find(text.as_bytes(), "\u{fffd}".as_bytes()).is_some() {
+            self.material.notes.push(Note::NotUtf8 { input });
+        }
+        let (found_before, mut has_other_parts) = (self.log.found(), false);
+        let (mut rest, mut position) = (text, Position { input, line: 1 });
+        let mut problems = Vec::new();
+        while let Some((start, found)) =
+            plan_search::next(rest, self.arena).filter(|_| problems.len() < MAX_BROKEN_PLANS)
+        {
+            has_other_parts |= self.text(position, &rest[..start]);
+            advance(&mut rest, &mut position, start);
+            let length = match found {
+                Ok(found) => {
+                    has_other_parts = true;
+                    self.add_plan(found.plan, found.text, position);
+                    found.length
+                }
+                Err(Unread { error, length }) => {
+                    self.material.unread_plans += usize::from(matches!(error, Error::BrokenPlan(_) | Error::TooDeep));
+                    problems.push(error);
+                    length
+                }
+            };
+            advance(&mut rest, &mut position, length);
+        }
+        has_other_parts |= self.text(position, rest);
+        match problems.into_iter().find(|problem| *problem != Error::Unrecognised) {
+            Some(problem) => Err(problem),
+            None if has_other_parts || self.log.found() > found_before => Ok(()),
+            None if is_state_file(text) => Err(Error::StateFile),
+            None => Err(Error::Unrecognised),
+        }
+    }
+
+    /// Reads what is no plan JSON, and says whether it held source or recorded trails.
+    fn text(&mut self, position: Position, text: &'a str) -> bool {
+        let (text, recorded) = recorded::split(text);
+        let has_records = recorded.is_some();
+        self.material.has_trails |= has_records;
+        self.material.recorded.extend(recorded.into_iter().flatten());
+        self.log.read(position, text);
+        let name = &self.material.names[position.input];
+        source::add_pasted(&mut self.material.source, name, position.line, text, self.arena) || has_records
+    }
+
+    fn add_plan(&mut self, mut plan: Plan<'a>, text: plan_search::PlanText<'a>, position: Position) {
+        plan.header.position = position;
+        if self.material.plans.len() >= MAX_PLANS {
+            self.material.unread_plans += 1;
+            self.material
+                .notes
+                .extend((!self.material.notes.contains(&Note::TooManyPlans)).then_some(Note::TooManyPlans));
+        } else if self.plan_texts.insert(text) {
+            self.material.plans.push(plan);
+        }
+    }
+
+    fn finish(self) -> Material<'a> {
+        let mut material = self.material;
+        let printed;
+        (material.log, printed) = self.log.finish(&mut material.notes);
+        material.plans.extend(printed);
+        material.notes.extend(material.log.hints.stand_ins.as_ref().map(|_| Note::Redacted));
+        for header in material.plans.iter_mut().map(|plan| &mut plan.header) {
+            let runs = &material.log.runs;
+            let of_unit =
+                |unit: Option<String>| (0..runs.len()).max_by_key(|at| (runs[*at].unit == unit, runs[*at].has_failed));
+            header.printed_by = header.printed_by.or(header.printed_in.take().and_then(of_unit));
+        }
+        material.recorded.sort_by(|one, other| one.address.cmp(&other.address));
+        let mut marked: Vec<_> = material.plans.iter_mut().flat_map(|plan| std::mem::take(&mut plan.marked)).collect();
+        for diagnostic in &mut material.log.diagnostics {
+            diagnostic.source.name.clone_from(&material.names[diagnostic.source.input]);
+            for value in diagnostic.sentence.values_mut() {
+                value.edit(&mut |part| marked.extend(part.is_sensitive().then(|| part.clone())));
+            }
+        }
+        material.secrets = Rc::new(Secrets::new(&marked));
+        material.plans.iter_mut().for_each(|plan| plan.secrets = Rc::clone(&material.secrets));
+        material
+    }
+}
+
+/// Moves past `length` bytes. If nothing follows them, no line is counted.
+fn advance(rest: &mut &str, position: &mut Position, length: usize) {
+    let (passed, after) = rest.split_at(length);
+    if !after.trim_start().is_empty() {
+        position.line += memchr::memchr_iter(b'\n', passed.as_bytes()).count();
+    }
+    *rest = after;
+}
+
+fn refuse_other_files(text: &str) -> Result<(), Error> {
+    let start = head(text, 1024);
+    match () {
+        () if text.trim().is_empty() => Err(Error::Empty),
+        // A saved plan is a zip archive whose first entry has this name.
+        () if start.starts_with("PK\u{3}\u{4}") && !head(start, 100).contains("tfplan") && start.len() > 30 => {
+            Err(Error::Archive)
+        }
+        () if start.starts_with("PK\u{3}\u{4}") => Err(Error::BinaryPlan),
+        () if start.starts_with("\u{1f}\u{fffd}") => Err(Error::Archive),
+        // Docker's raw logs have a few NULs on each line, and are text all the same.
+        () if start.matches(['\0', '\u{fffd}']).count() * 4 > start.chars().count() => Err(Error::Binary),
+        () => Ok(()),
+    }
+}
+
+fn is_state_file(text: &str) -> bool {
+    let start = head(text, 2000);
+    let is_empty_state = text.len() < 40 && start.contains("\"format_version\"");
+    is_empty_state || start.contains("\"terraform_version\"") && contains_any(start, &["\"serial\"", "\"lineage\""])
+}

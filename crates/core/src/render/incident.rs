@@ -1,0 +1,236 @@
+//! The blocks of incidents that fail alike: the state, the difference, the cause, and what to do. The rest is folded.
+
+use super::outline::{Block, Tone, commands, fold, list, row, text};
+use super::workaround;
+use crate::base::text::{code, code_list, count};
+use crate::report::{Cause, Culprit, Danger, Effect, Finding, Incident, LineKind, Outcome, TrailStep};
+
+/// How many findings and instances the first screen shows.
+const SHOWN_FINDINGS: usize = 2;
+const SHOWN_INSTANCES: usize = 3;
+
+pub(super) fn state_tone(outcome: Outcome) -> Tone {
+    match outcome {
+        Outcome::Destroyed | Outcome::Tainted | Outcome::MissingFromState => Tone::Alarm,
+        Outcome::Deposed | Outcome::Unsaved => Tone::Caution,
+        _ => Tone::Plain,
+    }
+}
+
+fn name(incident: &Incident) -> String {
+    let address = incident.address.as_deref().map_or("A resource that the input does not name".to_owned(), code);
+    incident.unit.iter().fold(address, |address, unit| format!("{address} in {}", code(unit)))
+}
+
+pub(super) fn entry(group: &[&Incident], has_verdict: bool) -> Block {
+    let first = group[0];
+    let others: Vec<String> = group[1..].iter().take(SHOWN_INSTANCES).map(|one| name(one)).collect();
+    let more = if group.len() > others.len() + 1 {
+        format!(" and {} more", group.len() - others.len() - 1)
+    } else {
+        String::new()
+    };
+    let state = [text(&first.state.summary)].into_iter().chain(list(&first.state.cases)).collect();
+    let (shown, rest) = findings(first);
+    let mut blocks: Vec<Option<Block>> = vec![
+        has_verdict.then(|| text(&first.verdict)),
+        (group.len() > 1).then(|| {
+            text(format!("{} fail alike. The others: {}{more}.", count(group.len(), "instance"), others.join(", ")))
+        }),
+        Some(Block::Row(state_tone(first.state.outcome), "State".to_owned(), state)),
+        row("Differed", shown),
+        row("Cause", cause(first)),
+    ];
+    blocks.extend(what_to_do(group));
+    let to_be_sure = first
+        .to_be_sure
+        .iter()
+        .flat_map(|advice| [text(&advice.summary)].into_iter().chain(commands(&advice.commands, &advice.powershell)));
+    blocks.extend([
+        row("To be sure", to_be_sure.collect()),
+        fold(&format!("All {}", count(first.findings.len(), "error")), rest),
+        fold("Whole values", whole_values(first)),
+        fold("Evidence", evidence(first)),
+        fold(
+            "Other causes that fit",
+            first
+                .causes
+                .iter()
+                .skip(1)
+                .flat_map(|cause| [cause_title(cause)].into_iter().chain(list(cause.evidence.get(1..).unwrap_or(&[]))))
+                .collect(),
+        ),
+        fold("What not to do", list(&first.avoid).into_iter().collect()),
+        fold("Check the state", commands(&first.state.commands, &first.state.powershell).into_iter().collect()),
+        fold("The other instances", group[1..].iter().flat_map(|one| instance(one)).collect()),
+        fold("For provider authors", vec![text(&first.for_provider_authors)]),
+    ]);
+    Block::Entry(format!("incident {}", name(first)), name(first), blocks.into_iter().flatten().collect())
+}
+
+pub(super) fn finding(finding: &Finding) -> Vec<Block> {
+    let [before, after] = &finding.sides;
+    let place = if finding.path.is_empty() { "The whole resource".to_owned() } else { code(&finding.path) };
+    match (&finding.diff.summary, finding.diff.lines.is_empty()) {
+        (None, true) => vec![text(format!("{place}: {}", code(&finding.message)))],
+        (summary, _) => {
+            let heading = summary
+                .iter()
+                .fold(format!("{place} (- {before}, + {after})"), |heading, summary| format!("{heading}. {summary}"));
+            vec![text(heading), Block::Diff(finding.diff.clone())]
+        }
+    }
+}
+
+/// The findings that lead, and all of them where there are more.
+fn findings(incident: &Incident) -> (Vec<Block>, Vec<Block>) {
+    let last = incident.findings.iter().map(|one| one.attempt).max().unwrap_or(0);
+    let leading: Vec<&Finding> = incident.findings.iter().filter(|one| !one.fallout && one.attempt == last).collect();
+    let is_long = |one: &&Finding| one.diff.lines.len() > 2;
+    let shown = &leading
+        [..leading.len().min(if leading.iter().take(SHOWN_FINDINGS).any(is_long) { 1 } else { SHOWN_FINDINGS })];
+    let mut blocks: Vec<Block> = shown.iter().flat_map(|one| finding(one)).collect();
+    if shown.len() == incident.findings.len() {
+        return (blocks, Vec::new());
+    }
+    let fallout = incident.findings.iter().filter(|one| one.fallout).count();
+    let paths: Vec<&String> = leading[shown.len()..].iter().map(|one| &one.path).collect();
+    let parts = [
+        (paths.len(), format!("Also {}.", code_list(&paths, 3))),
+        (
+            fallout,
+            format!("{} only fallout.", count(fallout, "more error") + if fallout == 1 { " is" } else { " are" }),
+        ),
+        (incident.findings.len() - fallout - leading.len(), "An earlier attempt failed in another way.".to_owned()),
+    ];
+    blocks.push(text(
+        parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, words)| words).collect::<Vec<_>>().join(" "),
+    ));
+    (blocks, incident.findings.iter().flat_map(finding).collect())
+}
+
+/// Both values of each finding whose diff leaves something out.
+fn whole_values(incident: &Incident) -> Vec<Block> {
+    let is_long =
+        |value: &Option<crate::base::value::Value>| value.as_ref().is_some_and(|value| value.to_json().len() > 160);
+    let is_shortened = |one: &&Finding| {
+        one.diff.lines.iter().any(|line| line.kind == LineKind::Fold) || is_long(&one.before) || is_long(&one.after)
+    };
+    let sides = incident
+        .findings
+        .iter()
+        .filter(is_shortened)
+        .flat_map(|one| one.sides.iter().zip([&one.before, &one.after]).map(move |side| (one, side)));
+    let written = sides.filter_map(|(one, (side, value))| {
+        let value = value.as_ref()?;
+        let whole = value.as_str().or(value.masked_text()).map_or_else(|| value.to_string(), str::to_owned);
+        Some([text(format!("{}, {side}:", code(&one.path))), Block::Code("text".to_owned(), whole)])
+    });
+    written.flatten().collect()
+}
+
+fn cause_title(cause: &Cause) -> Block {
+    Block::Title(cause.title.clone(), vec![(Tone::Plain, cause.confidence.as_str().to_owned())])
+}
+
+/// The culprit, with its lines, or else with the names on its way.
+pub(super) fn origin(culprit: Option<&Culprit>, trail: &[TrailStep]) -> Vec<Block> {
+    let named = culprit.map(|culprit| {
+        let way = if trail.is_empty() && !culprit.via.is_empty() {
+            format!(", through {}", code_list(&culprit.via, 4))
+        } else {
+            String::new()
+        };
+        text(format!(
+            "Culprit ({}): {}{way}",
+            culprit.confidence.as_str(),
+            code(&format!("{}{}", culprit.address, culprit.path))
+        ))
+    });
+    named.into_iter().chain((!trail.is_empty()).then(|| Block::Trail(trail.to_vec()))).collect()
+}
+
+fn cause(incident: &Incident) -> Vec<Block> {
+    let known = incident.known_issue.iter().map(|known| {
+        Block::Link(
+            if known.already_fixed { "Reported for an older release" } else { "Known issue" }.to_owned(),
+            known.url.clone(),
+        )
+    });
+    incident
+        .causes
+        .iter()
+        .take(1)
+        .map(cause_title)
+        .chain(origin(incident.culprit.as_ref(), &incident.trail))
+        .chain(known)
+        .collect()
+}
+
+fn evidence(incident: &Incident) -> Vec<Block> {
+    let first = incident.causes.iter().take(1).flat_map(|cause| {
+        list(&cause.evidence).into_iter().chain([text(format!("{} ({})", cause.explanation, code(&cause.id)))])
+    });
+    let lines = incident
+        .findings
+        .iter()
+        .take(1)
+        .map(|one| text(format!("The error is on line {} of {}.", one.source.first_line, code(&one.source.name))));
+    first
+        .chain([text(&incident.fault.summary)])
+        .chain(incident.known_issue.iter().map(|known| text(&known.summary)))
+        .chain(lines)
+        .collect()
+}
+
+/// What gets past the failure: the first such workaround, unless it would destroy and a cure stands before it.
+fn now(incident: &Incident) -> Option<usize> {
+    let mut unblocking = incident.workarounds.iter().enumerate().filter(|(_, one)| one.effect == Effect::Unblocks);
+    let has_harmless_cure =
+        incident.workarounds.first().is_some_and(|one| one.effect == Effect::Cures && one.risk != Danger::Destructive);
+    unblocking.find(|(_, one)| one.risk != Danger::Destructive || !has_harmless_cure).map(|(at, _)| at)
+}
+
+fn what_to_do(group: &[&Incident]) -> [Option<Block>; 3] {
+    let all = &group[0].workarounds;
+    let (now, for_good) = (now(group[0]), workaround::best_cure(all));
+    let now_row = now.and_then(|at| {
+        let mut joined = all[at].clone();
+        // Each instance has its own taint, and each unit its own folder.
+        let alike = group[1..]
+            .iter()
+            .take(SHOWN_INSTANCES)
+            .flat_map(|one| one.workarounds.iter().find(|other| other.id == all[at].id));
+        for other in alike.filter(|other| other.commands != all[at].commands) {
+            joined.commands.extend(other.commands.iter().cloned());
+            joined.powershell.extend(other.powershell.iter().cloned());
+        }
+        let mut blocks = workaround::leading(&joined, true);
+        blocks.extend(
+            (group.len() > SHOWN_INSTANCES + 1 && joined.commands != all[at].commands)
+                .then(|| text("Do the same for each of the other instances.")),
+        );
+        row("Now", blocks)
+    });
+    let others = all
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| Some(*at) != now && Some(*at) != for_good)
+        .map(|(_, one)| workaround::choice(one));
+    let needs_commands = |at: usize| now.is_none() || all[at].commands.len() > 2;
+    [
+        now_row,
+        for_good.and_then(|at| row("For good", workaround::leading(&all[at], needs_commands(at)))),
+        row("Or", others.collect()),
+    ]
+}
+
+fn instance(incident: &Incident) -> Vec<Block> {
+    let mut blocks = vec![Block::Title(name(incident), Vec::new())];
+    blocks.extend(incident.findings.iter().filter(|one| !one.fallout).flat_map(finding));
+    blocks.extend(origin(incident.culprit.as_ref(), &[]));
+    blocks.extend(
+        now(incident).map(|at| &incident.workarounds[at]).and_then(|one| commands(&one.commands, &one.powershell)),
+    );
+    blocks
+}

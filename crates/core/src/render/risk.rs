@@ -1,0 +1,58 @@
+//! The blocks of risks that are alike.
+
+use super::outline::{Block, Tone, commands, fold, list, row, text};
+use super::{incident, workaround};
+use crate::base::text::{code, code_list};
+use crate::report::{Confidence, Danger, Report, Risk};
+
+pub(super) fn entry(group: &[&Risk], report: &Report) -> Block {
+    let first = group[0];
+    let plan = first.plan.and_then(|at| report.plans.get(at)).filter(|_| report.plans.len() > 1);
+    let place = plan.iter().fold(code(&format!("{}{}", first.address, first.path)), |place, plan| {
+        format!("{place} in {}", code(&plan.name))
+    });
+    let others: Vec<String> = group[1..].iter().map(|risk| format!("{}{}", risk.address, risk.path)).collect();
+    let tone = if first.confidence >= Confidence::Likely { Tone::Alarm } else { Tone::Plain };
+    let summary = [
+        Some(text(&first.summary)),
+        group.iter().any(|risk| risk.destroys_first).then(|| {
+            Block::Text(
+                Tone::Alarm,
+                "It is destroyed before it fails, and stays gone until an apply succeeds.".to_owned(),
+            )
+        }),
+        (!others.is_empty()).then(|| text(format!("The same goes for {}.", code_list(&others, 3)))),
+    ];
+    let advice_tone = if first.advice_risk == Danger::Safe { Tone::Plain } else { workaround::tone(first.advice_risk) };
+    let advice = [Block::Text(advice_tone, first.advice.summary.clone())]
+        .into_iter()
+        .chain(commands(&first.advice.commands, &first.advice.powershell));
+    let cure = workaround::best_cure(&first.workarounds);
+    let choices = first
+        .workarounds
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| Some(*at) != cure)
+        .map(|(_, one)| workaround::choice(one));
+    let evidence = list(&first.evidence).into_iter().chain([text(format!("The cause is {}.", code(&first.cause)))]);
+    let instances = group[1..].iter().flat_map(|risk| {
+        [text(code(&risk.address))].into_iter().chain(commands(&risk.advice.commands, &risk.advice.powershell))
+    });
+    let blocks = [
+        Some(Block::Row(tone, "Risk".to_owned(), summary.into_iter().flatten().collect())),
+        row("Cause", incident::origin(first.culprit.as_ref(), &first.trail)),
+        row("Now", advice.collect()),
+        cure.and_then(|at| row("For good", workaround::leading(&first.workarounds[at], false))),
+        row("Or", choices.collect()),
+        fold(
+            "Evidence",
+            evidence.chain(first.url.iter().map(|url| Block::Link("Source".to_owned(), url.clone()))).collect(),
+        ),
+        fold("The other instances", instances.collect()),
+    ];
+    Block::Entry(
+        format!("risk {place} {}", first.cause),
+        format!("{place} ({})", first.confidence.as_str()),
+        blocks.into_iter().flatten().collect(),
+    )
+}

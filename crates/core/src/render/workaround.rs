@@ -1,0 +1,74 @@
+//! The blocks of one workaround.
+
+use super::outline::{Block, Tone, commands, fold, text};
+use crate::report::{Danger, Effect, Workaround};
+
+pub(super) fn tone(risk: Danger) -> Tone {
+    match risk {
+        Danger::Safe => Tone::Quiet,
+        Danger::Caution => Tone::Caution,
+        Danger::Destructive => Tone::Alarm,
+    }
+}
+
+/// The first cure that is a patch, or else the first cure.
+pub(super) fn best_cure(all: &[Workaround]) -> Option<usize> {
+    let cures = |one: &Workaround| one.effect == Effect::Cures;
+    all.iter().position(|one| cures(one) && one.patch.is_some()).or_else(|| all.iter().position(cures))
+}
+
+pub(super) fn title(one: &Workaround) -> Block {
+    let labels = [
+        (Tone::Plain, one.effect.as_str()),
+        (tone(one.risk), one.risk.as_str()),
+        (Tone::Plain, one.proof.basis.as_str()),
+    ];
+    Block::Title(one.title.clone(), labels.map(|(tone, label)| (tone, label.to_owned())).to_vec())
+}
+
+fn cost(one: &Workaround) -> Option<Block> {
+    (one.risk != Danger::Safe).then(|| Block::Text(tone(one.risk), one.cost.clone()))
+}
+
+fn change(one: &Workaround) -> Option<Block> {
+    one.patch.clone().map(Block::Patch).or_else(|| one.hcl.clone().map(|hcl| Block::Code("hcl".to_owned(), hcl)))
+}
+
+fn grounds(one: &Workaround) -> impl Iterator<Item = Block> {
+    let fails = one.fails_when.iter().map(|when| text(format!("Fails when: {when}")));
+    fails
+        .chain([text(&one.proof.summary)])
+        .chain(one.proof.url.iter().map(|url| Block::Link("Source".to_owned(), url.clone())))
+}
+
+/// For the first screen. A cure with no edit to show is told in words.
+pub(super) fn leading(one: &Workaround, with_commands: bool) -> Vec<Block> {
+    let change = change(one);
+    let is_told = one.effect == Effect::Cures && one.patch.is_none() && change.is_none();
+    let (detail, run) = (text(&one.detail), commands(&one.commands, &one.powershell));
+    let folded = [(!is_told).then(|| detail.clone()), run.clone().filter(|_| !with_commands)]
+        .into_iter()
+        .flatten()
+        .chain(grounds(one));
+    let shown = [
+        Some(title(one)),
+        cost(one),
+        is_told.then_some(detail),
+        change,
+        run.filter(|_| with_commands),
+        fold("Why, and how sure", folded.collect()),
+    ];
+    shown.into_iter().flatten().collect()
+}
+
+pub(super) fn whole(one: &Workaround) -> Vec<Block> {
+    [cost(one), Some(text(&one.detail)), change(one), commands(&one.commands, &one.powershell)]
+        .into_iter()
+        .flatten()
+        .chain(grounds(one))
+        .collect()
+}
+
+pub(super) fn choice(one: &Workaround) -> Block {
+    Block::Choice(Box::new(title(one)), whole(one))
+}

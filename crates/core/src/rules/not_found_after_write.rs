@@ -1,0 +1,59 @@
+use super::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    id: CauseId::NotFoundAfterWrite,
+    title: "Not found just after it was written",
+    verdict: "the object was written, but the provider could not find it when it read it back",
+    explanation: "The provider reads an object straight after writing it, and takes \"not found\" for \"deleted\". Either the API \
+        lags, which passes, or the lookup always misses, by letter case or a list that is not paged.",
+    signs: "The whole object \"was present, but now absent\". The text cannot tell lag from a lookup that always misses: \
+        only whether it fails every time can.",
+    for_authors: "Retry the first read, and never drop a new resource on not-found (`d.IsNewResource()`). Page through lists, \
+        and compare ids as the API does.",
+    party: Party::Provider,
+    example: (InconsistentResult, "example_bucket.logs Root object was present, but now absent"),
+    detect,
+    remedies,
+    checks: &[],
+};
+
+fn detect(symptom: &Symptom<'_>, _: &Evidence<'_>) -> Option<Fit> {
+    match symptom.kind {
+        _ if !symptom.is_absent() => None,
+        InconsistentResult => Strong.because("A provider returns no object when its read finds nothing."),
+        InvalidResult => Fair.because("A provider returns no object when its read finds nothing."),
+        InvalidObject => {
+            Weak.because("Some data sources return nothing for an object that does not exist, or not yet.")
+        }
+        _ => None,
+    }
+}
+
+fn remedies(_: &Situation<'_, '_>) -> Vec<Remedy> {
+    vec![
+        Remedy {
+            title: "Plan again, then apply, once nothing is left over",
+            detail: "If the API only lagged, the next try can pass.",
+            fails_when: Some("The lookup misses every time. Check names and email addresses for upper-case letters."),
+            ..re_run()
+        },
+        upgrade_provider(),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::sample::*;
+
+    #[test]
+    fn fires_on_an_absent_object_and_says_to_look_first() {
+        let error = result("a_b.c Root resource was present, but now absent");
+        assert_eq!(diagnosis(&error), "not-found-after-write likely");
+        assert_eq!(explain(&error).incidents[0].workarounds[0].commands[0], "terraform import a_b.c '<ID>'");
+    }
+
+    #[test]
+    fn not_on_one_absent_block() {
+        assert!(!suggests(&result("a_b.c .timeouts: was present, but now absent"), "not-found-after-write"));
+    }
+}
