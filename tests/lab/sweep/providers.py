@@ -1,0 +1,38 @@
+"""The providers that are swept, with their versions, newest first."""
+
+from dataclasses import dataclass
+
+import servers
+
+TERRAFORM_VERSION = "1.15.5"
+
+AWS_SETTINGS = """
+  region                      = "us-east-1"
+  access_key                  = "test"
+  secret_key                  = "test"
+  skip_credentials_validation = true
+  skip_metadata_api_check     = true
+  s3_use_path_style           = true
+  max_retries                 = 2
+"""
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    versions: tuple[str, ...]
+    server: servers.Server
+    settings: str = ""
+    # Resources at work at once. The AWS provider spends most of its time asleep between polls.
+    parallelism: int = 20
+
+
+PROVIDERS = {
+    provider.name: provider
+    for provider in [
+        Provider("aws", ("6.46.0", "5.100.0"), servers.moto, AWS_SETTINGS, parallelism=200),
+        Provider("kubernetes", ("3.1.0", "2.38.0"), servers.kubernetes),
+        Provider("helm", ("3.1.2", "3.0.2", "2.17.0"), servers.kubernetes, parallelism=4),
+        Provider("vault", ("5.9.0",), servers.vault),
+    ]
+}

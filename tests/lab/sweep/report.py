@@ -1,0 +1,57 @@
+"""Writes sweep.toml, and the counts at the end of docs/sweep.md."""
+
+import json
+import textwrap
+from collections import Counter
+
+import observations
+import rows
+from install import ROOT
+from providers import PROVIDERS
+from review import Review
+
+HEADER = """# Promises that providers broke in real applies. Written by tests/lab/sweep/main.py: see docs/sweep.md.
+# `certain` is true where a consumer failed and `source` agrees. The sources are model-reviewed.
+"""
+COUNTS_HEADING = "## Counts\n"
+
+
+def write() -> None:
+    kinds = observations.load()
+    tables = rows.tables(kinds, Review())
+    entries = [_entry(table, row) for table, found in tables.items() for row in found]
+    (ROOT / "crates/core/data/sweep.toml").write_text("\n".join([HEADER, *entries]))
+    page, counts = ROOT / "docs/sweep.md", _counts(kinds, tables)
+    page.write_text(page.read_text().partition(COUNTS_HEADING)[0] + f"{COUNTS_HEADING}\n{counts}")
+    print(counts)
+
+
+def _entry(table: str, row: rows.Row) -> str:
+    lines = [f"[[{table}]]"]
+    for name, value in row.items():
+        if value != "":
+            lines.append(f"{name} = '''\n{value}'''" if name == "reproduction" else f"{name} = {json.dumps(value)}")
+    return "\n".join(lines) + "\n"
+
+
+def _counts(kinds: dict[str, rows.Seen], tables: dict[str, list[rows.Row]]) -> str:
+    lines = [
+        "| Provider | Types created | Types updated | Data sources | Updates tried | Applied in place |",
+        "|---|---|---|---|---|---|",
+    ]
+    for provider in PROVIDERS.values():
+        for version in provider.versions:
+            run = {k: s[version] for k, s in kinds.items() if version in s and s[version]["usable"]}
+            run = {k: s for k, s in run.items() if k.removeprefix("data.").startswith(provider.name)}
+            data_sources = sum(kind.startswith("data.") for kind in run)
+            applied = Counter(k for k, s in run.items() for u in s["updates"] if u[2] in ("updated", "ignored"))
+            tried = sum(len(seen["updates"]) for seen in run.values())
+            figures = [len(run) - data_sources, len(applied), data_sources, tried, applied.total()]
+            lines.append(f"| {provider.name} {version} | {' | '.join(map(str, figures))} |")
+    lines += ["", "| Table | Rows | Certain |", "|---|---|---|"]
+    for table, found in tables.items():
+        certain = "" if table == "read_back" else sum(row["certain"] is True for row in found)
+        lines.append(f"| `{table}` | {len(found)} | {certain} |")
+    unswept = [f"`{kind}`" for kind, seen in kinds.items() if not any(s["usable"] for s in seen.values())]
+    lines += ["", textwrap.fill(f"These could not be created or read in any version: {', '.join(unswept)}.", 120)]
+    return "\n".join(lines) + "\n"
