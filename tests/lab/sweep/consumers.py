@@ -154,8 +154,11 @@ def _consumer_name(table: str, index: int) -> str:
 def _consumer(name: str, address: str, paths: list[str]) -> str:
     """`step` gives it a change of its own. Without one it is not planned again, and silently keeps the old value."""
     count = "  count = var.step - 1\n" if address.endswith("[0]") else ""
-    fields = "".join(f"    {_key(path)} = {address}.{path}\n" for path in paths)
-    return f'resource "terraform_data" "{name}" {{\n{count}  input = {{\n    step = var.step\n{fields}  }}\n}}'
+    fields = ["step = var.step", *(f"{_key(path)} = {address}.{path}" for path in paths)]
+    value = f"{{ {', '.join(fields)} }}"
+    if len(value) > 100:
+        value = "\n".join(["{", *fields, "}"])
+    return f'resource "terraform_data" "{name}" {{\n{count}  input = {value}\n}}'
 
 
 def _key(path: str) -> str:
@@ -163,7 +166,9 @@ def _key(path: str) -> str:
 
 
 def _module(configuration: Configuration, *more: str) -> str:
-    return "\n\n".join([STEP_VARIABLE, *configuration.blocks.values(), *more])
+    """A block with one short argument goes on one line, to keep the reproduction small."""
+    text = "\n\n".join([STEP_VARIABLE, *configuration.blocks.values(), *more])
+    return re.sub(r'^( *\w[\w" ]*) \{\n *(\w+ = [^\n#]{1,70})\n *\}$', r"\1 { \2 }", text, flags=re.M)
 
 
 def _module_of(address: str) -> str:

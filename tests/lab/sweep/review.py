@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 class Support(NamedTuple):
     # The page or file that agrees, if any.
     source: str
-    # False where only some values have the effect, which a row cannot say.
+    # False where the source agrees only in part, or only for some values, which a row cannot say.
     always: bool
 
 
@@ -19,7 +19,7 @@ class Review:
 
     def support(self, table: str, resource: str, path: str, trigger: str = "") -> Support:
         for entry in self._about("agrees", table, resource, path, trigger):
-            return Support(entry["source"], not entry.get("for_some_values", False))
+            return Support(entry["source"], not entry.get("in_part", False))
         return Support("", False)
 
     def invented(self, table: str, resource: str, path: str, trigger: str = "") -> bool:
