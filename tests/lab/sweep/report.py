@@ -54,4 +54,7 @@ def _counts(kinds: dict[str, rows.Seen], tables: dict[str, list[rows.Row]]) -> s
         lines.append(f"| `{table}` | {len(found)} | {certain} |")
     unswept = [f"`{kind}`" for kind, seen in kinds.items() if not any(s["usable"] for s in seen.values())]
     lines += ["", textwrap.fill(f"These could not be created or read in any version: {', '.join(unswept)}.", 120)]
+    fates = {kind: {u[2] for s in seen.values() for u in s["updates"]} for kind, seen in kinds.items()}
+    refused = [f"`{kind}`" for kind, met in fates.items() if "failed" in met and not met & {"updated", "ignored"}]
+    lines += ["", textwrap.fill(f"These were created, but no update of them succeeded: {', '.join(refused)}.", 120)]
     return "\n".join(lines) + "\n"

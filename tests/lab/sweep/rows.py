@@ -31,7 +31,7 @@ def _stale(resource: str, seen: Seen, review: Review) -> dict[str, list[Row]]:
         (version, _condition(variant), argument, fate, stale)
         for version, observed in seen.items()
         for variant, argument, fate, stale in observed["updates"]
-        if fate in ("updated", "ignored")
+        if fate in ("updated", "ignored", "replaced")
     ]
     rows: dict[str, list[Row]] = defaultdict(list)
     for path in sorted({path for *_, stale in updates for path in stale}):
@@ -43,7 +43,7 @@ def _stale(resource: str, seen: Seen, review: Review) -> dict[str, list[Row]]:
         for (condition, argument), versions in sorted(causes.items()):
             if condition and ("", argument) in causes:
                 continue
-            tried = {v for v, c, a, fate, _ in updates if (c, a, fate) == (condition, argument, "updated")}
+            tried = {v for v, c, a, fate, _ in updates if (c, a) == (condition, argument) and fate != "ignored"}
             support = review.support("stale", resource, path, argument)
             failed = any(case["trigger"] == argument and path in case["failed"] for case in _cases(seen, "stale"))
             alike[condition, _ordered(versions), _ordered(tried - versions), support, failed].append(argument)
