@@ -2,8 +2,14 @@ import type { Report } from "./pkg/report.js";
 
 export type * from "./pkg/report.js";
 
-/** Logs, errors or plan JSON. Each one's kind is detected, and together they make one report. */
-export type Inputs = string | readonly string[];
+/** A file. Source needs its path from the root module, as in `modules/app/main.tf`, which trails and patches then use. */
+export interface NamedInput {
+  name: string;
+  text: string;
+}
+
+/** Logs, errors, plan JSON or source. Each one's kind is detected, and together they make one report. */
+export type Inputs = string | NamedInput | readonly (string | NamedInput)[];
 
 export interface Options {
   /** Shows values that are marked as sensitive. `redact` overrides it. */

@@ -24,7 +24,7 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 1280], ["light", 3
           await shows(page, ".verdict", words);
           if (words === "one event") {
             await page.getByRole("button", { name: "Share a link" }).click();
-            await page.getByLabel("What the link holds").waitFor();
+            await page.locator(".preview").waitFor();
           }
           await assertAccessible(page);
         }
@@ -38,11 +38,11 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 1280], ["light", 3
 test("the keyboard alone unfolds the evidence", () =>
   visit(async ({ page }) => {
     await paste(page, capture("launch-template", "apply.txt"));
-    await shows(page, "summary", "The evidence");
-    for (let presses = 0; (await page.evaluate(() => document.activeElement.textContent)) !== "The evidence"; presses++) {
+    await shows(page, "summary", "Evidence");
+    for (let presses = 0; (await page.evaluate(() => document.activeElement.textContent)) !== "Evidence"; presses++) {
       assert.ok(presses < 40);
       await page.keyboard.press("Tab");
     }
     await page.keyboard.press("Enter");
-    await shows(page, "li", "The error says");
+    await shows(page, ".fold p", "The error is on line");
   }));

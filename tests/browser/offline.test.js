@@ -1,22 +1,15 @@
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 
 import { chromium } from "playwright-core";
 
-import { browserOptions, error, input, paste, root, serve, shows, visit } from "./site.js";
+import { browserOptions, error, input, paste, root, serve, shows, temporary, visit } from "./site.js";
 
 const ERROR = error("aws_autoscaling_group.web", ".launch_template[0].version", "7", "8");
 const isControlled = (page) => page.waitForFunction(() => navigator.serviceWorker.controller !== null);
 const release = (page) => page.evaluate(() => document.querySelector("script").src.match(/release-\w+/)[0]);
-
-function temporary(t) {
-  const folder = mkdtempSync(join(tmpdir(), "planwhy-"));
-  t.after(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 /** The build under another release's name, with none of the first one's code left. */
 function nextRelease(t) {
@@ -40,7 +33,7 @@ test("after one visit, with the server stopped, a #text= link is explained", () 
     await shows(later, ".added", '"8"');
     await later.getByRole("link", { name: "IAM policy JSON" }).click();
     await shows(later, ".verdict", "same JSON document");
-    await later.goto(`${site.url}causes/reordered.html`);
+    await later.goto(`${site.url}causes/reordered`);
     await shows(later, "h1", "reordered");
   }));
 
@@ -51,8 +44,10 @@ test("a new release replaces the old one whole, and the input stays", (t) =>
     await paste(page, ERROR);
     await shows(page, ".added", '"8"');
     site.folder = nextRelease(t);
-    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    // As when the user comes back to the tab.
+    await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
     await shows(page, "#update", "A new release is ready");
+    assert.ok((await page.locator("#update").boundingBox()).y < 100);
     assert.equal(await input(page).inputValue(), ERROR);
 
     // The open tab can still restart its own release's worker, which the server no longer has.
@@ -62,12 +57,23 @@ test("a new release replaces the old one whole, and the input stays", (t) =>
     assert.ok(page.workers().at(-1).url().includes(old));
 
     site.stop();
+    page.on("dialog", (dialog) => dialog.accept());
     await page.reload();
     await paste(page, ERROR);
     await shows(page, ".added", '"8"');
     assert.equal(await release(page), "release-next");
     assert.ok(page.workers().at(-1).url().includes("release-next"));
     assert.deepEqual(await page.evaluate(async () => (await caches.keys()).map((name) => name.split(" ").at(-1))), ["release-next"]);
+  }));
+
+test("the first reload after a deploy runs the new release", (t) =>
+  visit(async ({ page, site }) => {
+    await isControlled(page);
+    site.folder = nextRelease(t);
+    await page.reload();
+    assert.equal(await release(page), "release-next");
+    await paste(page, ERROR);
+    await shows(page, ".added", '"8"');
   }));
 
 test("a release that is only half deployed is not taken up", (t) =>

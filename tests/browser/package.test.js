@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 
 import Ajv from "ajv/dist/2020.js";
 
-import { capture, root, visit } from "./site.js";
+import { capture, root, source, visit } from "./site.js";
 
 const INPUTS = ["apply.txt", "plan.json"].map((name) => capture("batch-replacement", name));
 const folder = mkdtempSync(join(tmpdir(), "planwhy-"));
@@ -30,6 +30,13 @@ test("it explains in Node, and its report fits the schema", () => {
   assert.deepEqual(planwhy.explain(INPUTS[1], { skipAttributes: true }).changes[0].attributes, []);
   assert.match(planwhy.markdown(INPUTS), /^## `aws_batch_compute_environment\.jobs`$/m);
   assert.match(planwhy.link(INPUTS, "https://example.com/"), /^https:\/\/example\.com\/#v1=/);
+});
+
+test("it traces and patches named source", () => {
+  const text = readFileSync(join(source("launch-template"), "main.tf"), "utf8");
+  const report = planwhy.explain([capture("launch-template", "apply.txt"), { name: "web/main.tf", text }]);
+  assert.equal(report.incidents[0].trail[0].file, "web/main.tf");
+  assert.match(report.patch, /^--- a\/web\/main\.tf$/m);
 });
 
 test("bad input throws a message", () => {

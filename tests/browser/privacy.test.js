@@ -1,19 +1,20 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { capture, error, input, paste, serve, shows, visit } from "./site.js";
+import { capture, error, input, paste, pick, press, serve, shows, texts, visit } from "./site.js";
 
 const MARKUP = '<img src=x onerror=alert(1)><a href="//example.com">[x](y)</a>```';
 
 async function preview(page, button, label) {
   await page.getByRole("button", { name: button, exact: true }).click();
+  if (label === "What the link holds") await page.getByText("The text in the link").click();
   return page.getByLabel(label, { exact: true }).inputValue();
 }
 
 test("a share link shows what it holds, and opens with the same diagnosis", () =>
   visit(async ({ page, context }) => {
     await paste(page, capture("launch-template-modules", "apply.txt") + capture("launch-template-modules", "plan.json"));
-    await shows(page, ".chain", "module.template");
+    await shows(page, ".facts", "module.template");
     const held = await preview(page, "Share a link", "What the link holds");
     assert.doesNotMatch(held, /ami-12c6146b|secret_key|planned_values/);
     await page.getByRole("button", { name: "Copy the link" }).click();
@@ -22,9 +23,9 @@ test("a share link shows what it holds, and opens with the same diagnosis", () =
 
     const other = await context.newPage();
     await other.goto(link);
-    await shows(other, ".chain", "module.template");
+    await shows(other, ".facts", "module.template");
     assert.equal(await input(other).inputValue(), held);
-    for (const part of [".verdict", ".cause", ".chain", ".incident .diff", ".workaround"]) {
+    for (const part of [".verdict", ".facts", ".advice"]) {
       assert.deepEqual(await other.locator(part).allInnerTexts(), await page.locator(part).allInnerTexts());
     }
     await other.goto(link.slice(0, -40));
@@ -45,6 +46,22 @@ test("secrets are replaced in the link, the Markdown and the prefilled issue", (
     assert.equal(url.origin + url.pathname, "https://github.com/hashicorp/terraform-provider-aws/issues/new");
   }));
 
+test("the preview is decoded and marks its stand-ins, and a click hides another value", () =>
+  visit(async ({ page, context }) => {
+    const script = (host) => btoa(`#!/bin/sh\nexport DB_PASSWORD=hunter2\nconnect ${host}\n`);
+    await paste(page, error("a_b.c", ".user_data", script("old.internal"), script("new.internal")));
+    await press(page, "Share a link");
+    await shows(page, ".preview", "connect new.internal");
+    assert.doesNotMatch(await page.locator(".preview").innerText(), /hunter2/);
+    assert.notDeepEqual(await texts(page, ".preview mark"), []);
+    await page.locator(".preview button", { hasText: "new.internal" }).click();
+    await shows(page, "button", "Show again what you hid");
+    const other = await context.newPage();
+    await other.goto(await page.getByLabel("The link", { exact: true }).inputValue());
+    await shows(other, ".removed", "old.internal");
+    assert.doesNotMatch(await other.locator(".answer").innerText(), /new\.internal|hunter2/);
+  }));
+
 test("markup in every field stays text, in the page and in the Markdown", () =>
   visit(async ({ page }) => {
     const key = `[${JSON.stringify(MARKUP)}]`;
@@ -53,8 +70,8 @@ test("markup in every field stays text, in the page and in the Markdown", () =>
     const plan = JSON.stringify({ format_version: "1.2", terraform_version: MARKUP, resource_changes: [resource], resource_drift: [resource], output_changes: { [MARKUP]: change } });
     for (const text of [plan, error(`a_b.c${key}`, `.tags${key}`, MARKUP, `${MARKUP}!`) + plan]) {
       await input(page).fill(text);
-      await page.setInputFiles("input[type=file]", { name: MARKUP, mimeType: "text/plain", buffer: Buffer.from(" ") });
-      await shows(page, text === plan ? ".change h3" : ".incident h3", "<img src=x");
+      await pick(page, { [MARKUP]: " " });
+      await shows(page, text === plan ? ".changes h3" : ".entries h3", "<img src=x");
       const folded = page.locator("details:not([open]) > summary");
       while (await folded.count()) await folded.first().click();
       assert.equal(await page.locator("#app img, #app a[href*='example.com']").count(), 0);

@@ -1,15 +1,23 @@
 // A plain static server under a sub-path, and a Chromium that watches for anything that should never happen.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
-export const capture = (scenario, name) => readFileSync(join(root, "tests/lab/scenarios", scenario, "capture", name), "utf8");
+export const source = (scenario) => join(root, "tests/lab/scenarios", scenario, "config");
+export const capture = (scenario, name) => readFileSync(join(source(scenario), "../capture", name), "utf8");
+
+export function temporary(t) {
+  const folder = mkdtempSync(join(tmpdir(), "planwhy-"));
+  t.after(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
 
 const BASE = "/some/path/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm", ".css": "text/css", ".svg": "image/svg+xml", ".png": "image/png" };
@@ -50,7 +58,7 @@ export async function visit(steps, { fragment = "", folder, ...options } = {}) {
     const page = await context.newPage();
     page.setDefaultTimeout(30_000);
     await page.goto(site.url + fragment);
-    await page.locator("textarea").first().waitFor();
+    await page.locator("#loading").waitFor({ state: "detached" });
     await steps({ page, site, context, faults });
     assert.deepEqual(faults, []);
   } finally {
@@ -61,6 +69,29 @@ export async function visit(steps, { fragment = "", folder, ...options } = {}) {
 
 export const input = (page) => page.locator("textarea").first();
 export const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+export const texts = (page, selector) => page.locator(selector).allInnerTexts();
+export const press = (page, name) => page.getByRole("button", { name }).first().click();
+export const focused = (page) => page.evaluate(() => document.activeElement.id || document.activeElement.textContent);
+
+/** Picks files, given as their names and contents. */
+export function pick(page, files) {
+  const picked = Object.entries(files).map(([name, content]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) }));
+  return page.getByLabel("Add files").setInputFiles(picked);
+}
+
+/** A real drop of files or folders from the disk, in the window's margin. */
+export async function drop(page, ...files) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: 3, y: 500, data: { items: [], files, dragOperationsMask: 1 } });
+  }
+}
+
+/** The text of the file that a button saves. */
+export async function downloaded(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name, exact: true }).click()]);
+  return readFileSync(await download.path(), "utf8");
+}
 
 /** A real paste, through the clipboard. */
 export async function paste(page, text) {
@@ -76,3 +107,7 @@ When expanding the plan for ${address} to include new values learned so far duri
 
 `;
 }
+
+export const update = (address, before, after) => ({ address, change: { actions: ["update"], before, after } });
+export const plan = (changes) => JSON.stringify({ format_version: "1.2", terraform_version: "1.9.8", resource_changes: changes });
+export const several = (count, make) => Array.from({ length: count }, (_, at) => make(at));

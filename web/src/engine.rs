@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use gloo::utils::document;
 use js_sys::{Array, Date};
 use wasm_bindgen::prelude::*;
-use web_sys::{HtmlScriptElement, MessageEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::{MessageEvent, Worker};
 use yew::Callback;
 
 use crate::message::{Body, Reply, Request, Task};
-use crate::state::{Action, Input};
+use crate::state::{Action, State};
+use crate::{files, host};
 
 /// A restart costs about this much, so shorter work is left to finish.
 const SUPERSEDE_MS: f64 = 250.0;
@@ -67,23 +67,25 @@ impl Engine {
         engine
     }
 
-    pub fn ask(&self, input: &Input, task: Task) {
+    pub fn ask(&self, state: &State, task: Task) {
         let mut inner = self.0.borrow_mut();
         inner.last_id += 1;
+        let (file_names, blobs): (Vec<_>, Vec<_>) = state.input().files().unzip();
         let request = Request {
             id: inner.last_id,
-            edition: input.edition,
-            text: input.text.to_string(),
-            show_sensitive: input.show_sensitive,
+            edition: state.edition,
+            text: state.input().text.to_string(),
+            file_names,
+            show_sensitive: state.show_sensitive,
             task,
         };
-        let message = Array::of1(&serde_wasm_bindgen::to_value(&request).unwrap_throw());
-        input.files.iter().for_each(|file| _ = message.push(&file.blob));
-        let is_outdated = |own: &Request| own.is_about_input() && own.edition != request.edition;
-        let supersedes = inner.pending.iter().any(|(own, _)| is_outdated(own));
+        let message = Array::of1(&serde_json::to_string(&request).unwrap_throw().into());
+        blobs.into_iter().for_each(|blob| _ = message.push(blob));
+        let is_outdated = |old: &Request| request.is_about_input() && old.is_about_input() && old.edition != request.edition;
+        let supersedes = inner.pending.iter().any(|(old, _)| is_outdated(old));
         let is_wasted = supersedes && Date::now() - inner.busy_since > SUPERSEDE_MS;
         let was_idle = inner.pending.is_empty();
-        inner.pending.retain(|(own, _)| !is_outdated(own) && discriminant(&own.task) != discriminant(&request.task));
+        inner.pending.retain(|(old, _)| !is_outdated(old) && discriminant(&old.task) != discriminant(&request.task));
 
         inner.pending.push((request, message.clone()));
         inner.restarts = 0;
@@ -109,7 +111,7 @@ impl Engine {
 
     /// Stops the work on an input that is gone.
     pub fn abandon(&self) {
-        let is_for_input = |(own, _): &mut (Request, Array)| own.is_about_input();
+        let is_for_input = |(old, _): &mut (Request, Array)| old.is_about_input();
         let abandoned = self.0.borrow_mut().pending.extract_if(.., is_for_input).count();
         if abandoned > 0 {
             self.spawn();
@@ -117,13 +119,7 @@ impl Engine {
     }
 
     fn spawn(&self) {
-        // The worker stands beside the page's own script, in the folder of its release.
-        let script: HtmlScriptElement =
-            document().query_selector("script[src$='start.js']").ok().flatten().unwrap_throw().unchecked_into();
-        let options = WorkerOptions::new();
-        options.set_type(WorkerType::Module);
-        let worker =
-            Worker::new_with_options(&script.src().replace("/start.js", "/worker.js"), &options).unwrap_throw();
+        let worker = host::start_worker();
         let (receiver, rescuer) = (self.clone(), self.clone());
         let listeners = [
             EventListener::new(&worker, "message", move |event| {
@@ -154,7 +150,7 @@ impl Engine {
     }
 
     fn receive(&self, data: JsValue) {
-        let reply: Reply = serde_wasm_bindgen::from_value(data).unwrap_throw();
+        let reply: Reply = serde_json::from_str(&data.as_string().unwrap_or_default()).unwrap_throw();
         let inner = &mut *self.0.borrow_mut();
         if let (Body::Ready, Some(running)) = (&reply.body, &mut inner.running) {
             (running.is_ready, inner.busy_since) = (true, Date::now());
@@ -162,6 +158,9 @@ impl Engine {
         }
         let Some(at) = inner.pending.iter().position(|(request, _)| request.id == reply.id) else { return };
         inner.watchdog = None;
+        if let Body::Json(json) = &reply.body {
+            files::download("planwhy-report.json", json);
+        }
         let request = if reply.is_interim { inner.pending[at].0.clone() } else { inner.pending.remove(at).0 };
         // Later, since rendering can ask for more.
         let on_action = inner.on_action.clone();

@@ -1,7 +1,6 @@
-//! What the page and its worker say to each other.
+//! What the page and its worker say to each other, as JSON text.
 
-use planwhy_core::reference::Page;
-use planwhy_core::report::{Incident, PlannedChange, Risk};
+use planwhy_core::render::outline::Block;
 use planwhy_core::share::Tracker;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +11,7 @@ pub struct Request {
     /// Changes whenever the input does.
     pub edition: u32,
     pub text: String,
+    pub file_names: Vec<String>,
     pub show_sensitive: bool,
     pub task: Task,
 }
@@ -19,8 +19,9 @@ pub struct Request {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Task {
     View(Query),
-    /// Holds the site's address.
-    Share(String),
+    /// Holds the start of the link, and the texts that the user chose to hide.
+    Share(String, Vec<String>),
+    Json,
     Reference(String),
     Open(String),
 }
@@ -28,7 +29,7 @@ pub enum Task {
 impl Request {
     /// Whether its answer depends on the input, and so goes out of date with it.
     pub fn is_about_input(&self) -> bool {
-        matches!(self.task, Task::View(_) | Task::Share(_))
+        matches!(self.task, Task::View(_) | Task::Share(..) | Task::Json)
     }
 }
 
@@ -36,10 +37,10 @@ impl Request {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Query {
     pub filter: String,
-    /// The label of one group, or nothing.
-    pub group: String,
-    /// How often the user asked for more.
-    pub more: usize,
+    /// One action of the plan's changes, or nothing.
+    pub action: String,
+    /// How often the user asked for more of the entries, and of each list of changes.
+    pub more: [usize; 4],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,7 +57,8 @@ pub enum Body {
     Progress(String),
     View(Box<View>),
     Shared(Box<Shared>),
-    Reference(Box<Page>),
+    Json(String),
+    Reference(Vec<Block>),
     Opened(String),
     Refused(String),
 }
@@ -64,23 +66,27 @@ pub enum Body {
 /// As much of a report as the page shows at one time.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct View {
-    pub summary: String,
-    pub incidents: Part<Incident>,
-    pub risks: Part<Risk>,
-    pub changes: Part<PlannedChange>,
-    pub drift: Part<PlannedChange>,
-    pub outputs: Part<PlannedChange>,
-    pub notes: Vec<String>,
-    pub checked: Vec<String>,
-    /// The causes of the incidents and the actions of the changes, each with its count.
-    pub groups: Vec<(String, usize)>,
-    /// Some list inside an entry goes on.
-    pub is_shortened: bool,
+    /// Of the input that it explains.
+    pub edition: u32,
+    pub shows_sensitive: bool,
+    /// The verdict, and what else stands before the entries.
+    pub opening: Vec<Block>,
+    pub entries: Part,
+    pub closing: Vec<Block>,
+    pub changes: Vec<Part>,
+    /// The actions of the changes, each with its count.
+    pub actions: Vec<(String, usize)>,
+    /// How many incidents, risks and changes the report has.
+    pub size: usize,
+    pub has_incidents: bool,
+    /// The patches of the whole report, as one.
+    pub patch: Option<String>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
-pub struct Part<T> {
-    pub shown: Vec<T>,
+pub struct Part {
+    pub heading: String,
+    pub shown: Vec<Block>,
     pub matching: usize,
     pub total: usize,
 }
@@ -89,7 +95,8 @@ pub struct Part<T> {
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Shared {
     pub excerpt: String,
-    pub replaced: usize,
+    pub preview: String,
+    pub stand_ins: Vec<String>,
     pub is_faithful: bool,
     /// Or why there is none.
     pub link: Result<String, String>,

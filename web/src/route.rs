@@ -8,28 +8,27 @@ pub enum Route {
     Example(String),
     Cause(String),
     /// `#text=` or a share link, which the worker opens.
-    Carried(String),
+    Carried,
+}
+
+pub fn fragment() -> String {
+    window().location().hash().unwrap_or_default()
 }
 
 pub fn current() -> Route {
-    let fragment = window().location().hash().unwrap_or_default();
-    match fragment.split_once('=') {
+    // Some programs encode the `=` of a link that they pass on.
+    match fragment().replacen("%3D", "=", 1).replacen("%3d", "=", 1).split_once('=') {
         Some(("#example", id)) => Route::Example(id.to_owned()),
         Some(("#cause", id)) => Route::Cause(id.to_owned()),
-        Some(_) => Route::Carried(fragment),
+        Some(_) => Route::Carried,
         None => Route::Home,
     }
 }
 
-/// The page's address without query or fragment.
-pub fn site() -> String {
-    window().location().href().unwrap_or_default().split(['#', '?']).next().unwrap_or("").to_owned()
-}
-
 /// Drops the fragment, with no new entry in the history.
 pub fn leave() {
-    if !matches!(current(), Route::Home) {
-        let _ =
-            window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&site())));
+    let address = window().location().href().unwrap_or_default();
+    if let Some((page, _)) = address.split_once('#') {
+        let _ = window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(page)));
     }
 }

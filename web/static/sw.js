@@ -2,6 +2,9 @@
 const RELEASE = "__RELEASE__";
 const FILES = ["__FILES__"];
 
+// How long a load waits to hear of a later release, before the cached one opens.
+const PATIENCE_MS = 1000;
+
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
 // Other sites can share this origin, each under its own path.
@@ -37,12 +40,26 @@ async function dropOlderReleases(id) {
   await Promise.all(names.slice(0, Math.max(0, names.indexOf(PREFIX + RELEASE))).map((name) => caches.delete(name)));
 }
 
+/** The page of a later release, if the host has all of that release's code. So the first load after a deploy runs it. */
+async function laterPage() {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const page = await (await fetch("./", { cache: "no-cache", signal })).text();
+  const release = page.match(/(release-\w+)\/start\.js/)?.[1];
+  if (!release || release === RELEASE) return undefined;
+  const code = FILES.filter((file) => file.startsWith(RELEASE)).map((file) => file.replace(RELEASE, release));
+  const responses = await Promise.all(code.map((file) => fetch(file, { method: "HEAD", signal })));
+  return responses.every(({ ok }) => ok) ? new Response(page, { headers: { "Content-Type": "text/html" } }) : undefined;
+}
+
 /** @param {Request} request */
 async function answer(request) {
   const url = new URL(request.url);
-  const file = url.origin + url.pathname + (url.pathname.endsWith("/") ? "index.html" : "");
-  const own = await caches.match(file, { cacheName: PREFIX + RELEASE });
-  return own ?? (url.pathname.includes("/release-") ? await caches.match(file) : undefined) ?? fetch(request);
+  // Hosts serve `causes/ID` for `causes/ID.html`.
+  const ending = url.pathname.endsWith("/") ? "index.html" : /\.\w+$/.test(url.pathname) ? "" : ".html";
+  const file = url.origin + url.pathname + ending;
+  const later = file === `${worker.registration.scope}index.html` ? await laterPage().catch(() => undefined) : undefined;
+  const cached = later ?? (await caches.match(file, { cacheName: PREFIX + RELEASE }));
+  return cached ?? (url.pathname.includes("/release-") ? await caches.match(file) : undefined) ?? fetch(request);
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));

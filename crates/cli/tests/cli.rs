@@ -1,30 +1,10 @@
 //! The command line's contract.
 
+mod common;
+
 use std::io::Write;
-use std::process::{Command, Output, Stdio};
 
-const APPLY: &str = "../../tests/lab/scenarios/launch-template/capture/apply.txt";
-const PLAN: &str = "../../tests/lab/scenarios/launch-template/capture/plan.json";
-
-fn planwhy(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_planwhy"));
-    command
-        .args(arguments)
-        .env_remove("NO_COLOR")
-        .env_remove("CLICOLOR_FORCE")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    command
-}
-
-/// The exit status, standard output and standard error.
-fn run(arguments: &[&str], input: &[u8]) -> (i32, String, String) {
-    let mut child = planwhy(arguments).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input).unwrap();
-    let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
-    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
-}
+use common::*;
 
 #[test]
 fn standard_input_in_utf_16_reads_as_the_file_does() {
@@ -90,4 +70,38 @@ fn the_published_schema_and_list_of_causes_are_current() {
         assert!(docs.contains(&format!("| `{id}` | {title} |")), "{id}");
         assert!(run(&["--explain", id], b"").1.contains("What to do"));
     }
+}
+
+#[test]
+fn a_gate_does_not_pass_a_plan_that_is_cut_off_or_only_printed() {
+    let sound = r#"{"format_version":"1.2","terraform_version":"1.9.8","resource_changes":[]}"#;
+    let folder = folder_of(&[("sound.json", sound)]);
+    let gate = |other: &str| run(&[&path(&folder, "sound.json"), "-", "--fail-on", "likely"], other.as_bytes()).0;
+    let printed = "Terraform will perform the following actions:\n\n  # a_b.c will be created\n  + resource \"a_b\" \"c\" {\n    }\n";
+    assert_eq!([sound, &std::fs::read_to_string(PLAN).unwrap()[..900], printed].map(gate), [0, 2, 2]);
+}
+
+#[test]
+fn a_folder_gives_a_patch_whatever_else_is_in_it() {
+    let source = std::fs::read_to_string("../../tests/lab/scenarios/launch-template/config/main.tf").unwrap();
+    let folder = folder_of(&[("main.tf", &source), ("terraform.tfstate", "{"), (".terraform/providers/x/broken.tf", "{")]);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(".", folder.path().join("loop")).unwrap();
+    let (status, patch, message) = run(&[APPLY, &path(&folder, ""), "--diff"], b"");
+    assert!(status == 0 && patch.starts_with("--- a/main.tf\n") && message.contains("(safe)"), "{patch}{message}");
+    assert!(run(&[APPLY, &path(&folder, ""), "--format=json"], b"").1.contains(r#""notes":[]"#));
+    assert_eq!(std::fs::read_to_string(path(&folder, "main.tf")).unwrap(), source);
+}
+
+fn folder_of(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        std::fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    folder
+}
+
+fn path(folder: &tempfile::TempDir, name: &str) -> String {
+    folder.path().join(name).to_string_lossy().into_owned()
 }

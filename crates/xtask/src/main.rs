@@ -1,7 +1,8 @@
 //! `cargo xtask`: sets up what is missing, then builds, serves, tests or measures planwhy.
 
+#[cfg(unix)]
 mod bench;
-mod cause_pages;
+mod dist;
 mod node;
 mod npm;
 mod serve;
@@ -21,10 +22,12 @@ usage: cargo xtask TASK
   serve [PORT]     build the page and serve it on 127.0.0.1
   build            write the release site to dist/
   archive          pack that site into target/planwhy-site.tar.gz
+  dist             build the CLI for this system, static on Linux, with its checksum
   npm              build the npm package in crates/wasm
   test             run every test, the browser's too
   lab [NAME...]    run the workarounds against real failures (--help for more)
-  bench            measure speed, memory and size
+  sweep [GROUP...] find the promises that real providers break (see docs/sweep.md)
+  bench [EKS]      measure speed, memory and size (see docs/performance.md)
   size             fail if the site in dist/ is over its size limit
   link-issues URL  link this repository's issue chooser to the site at URL";
 
@@ -48,7 +51,10 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["npm"] => npm::build(&Toolchain::set_up()?, &Node::set_up()?),
         ["test"] => test(),
         ["link-issues", url] => site::link_issues(url),
-        ["bench"] => bench::run(),
+        ["dist"] => dist::build(),
+        ["sweep", groups @ ..] => command("python3", &["tests/lab/sweep/main.py"]).args(groups).run(120),
+        #[cfg(unix)]
+        ["bench", eks @ ..] if eks.len() < 2 => bench::run(eks.first().map(std::path::Path::new)),
         ["size"] => site::check_size(),
         ["lab", rest @ ..] => {
             command("cargo", &["run", "--quiet", "--package", "planwhy-lab", "--"]).args(rest).run(240)
@@ -66,5 +72,6 @@ fn test() -> Result<()> {
     progress("Running the browser and npm tests");
     let tests = xtask::files(&xtask::root("tests/browser"))?.into_iter().filter(|name| name.ends_with(".test.js"));
     let mut run = node.command("node", &["--test", "--test-reporter=spec", "--test-concurrency=1"]);
+    run.envs(node::firefox().map(|firefox| ("PLANWHY_FIREFOX", firefox)));
     run.args(tests.map(|name| format!("tests/browser/{name}"))).env("PLANWHY_CHROMIUM", chromium).run(20)
 }

@@ -13,14 +13,14 @@ pub struct Node {
 
 impl Node {
     pub fn set_up() -> Result<Self> {
-        let own = std::env::var_os("PATH").unwrap_or_default();
+        let inherited = std::env::var_os("PATH").unwrap_or_default();
         let mut folders = vec![root("node_modules/.bin")];
         if which::which("npm").is_err() {
             let prefix = conda::install("node", &["nodejs=22"])
                 .context("install Node.js 20 or later, as with `sudo apt-get install npm`")?;
             folders.push(prefix.join("bin"));
         }
-        let node = Self { path: std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&own)))? };
+        let node = Self { path: std::env::join_paths(folders.into_iter().chain(std::env::split_paths(&inherited)))? };
         let changed = |file: &str| root(file).metadata().and_then(|metadata| metadata.modified()).ok();
         if changed("node_modules/.package-lock.json") < changed("package-lock.json") {
             progress("Installing the npm packages");
@@ -62,4 +62,10 @@ pub fn chromium() -> Result<PathBuf> {
             .context(HOW)?;
     }
     find().context(HOW)
+}
+
+/// Without one, its test is skipped.
+pub fn firefox() -> Option<PathBuf> {
+    let on_path = || ["firefox", "firefox-esr"].iter().find_map(|name| which::which(name).ok());
+    std::env::var_os("PLANWHY_FIREFOX").map(PathBuf::from).or_else(on_path)
 }

@@ -65,8 +65,8 @@ impl Toolchain {
     }
 
     fn path(&self) -> OsString {
-        let own = std::env::var_os("PATH").unwrap_or_default();
-        std::env::join_paths(self.folders.iter().cloned().chain(std::env::split_paths(&own))).unwrap_or(own)
+        let inherited = std::env::var_os("PATH").unwrap_or_default();
+        std::env::join_paths(self.folders.iter().cloned().chain(std::env::split_paths(&inherited))).unwrap_or(inherited)
     }
 
     fn find(&self, program: &str) -> Option<PathBuf> {

@@ -3,125 +3,102 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::blocks::Layout;
 use super::widgets::*;
-use super::{incident, plan, share};
+use super::{code, share};
 use crate::message::{Part, Query, View};
 use crate::state::{Action, Outlet, State};
 
 /// With fewer entries than this, a filter is only in the way.
 const FILTERED_FROM: usize = 8;
 
-/// A list this short starts unfolded.
-const UNFOLDED_UP_TO: usize = 10;
+/// Lists this short start unfolded.
+const UNFOLDED_ENTRIES: usize = 3;
+const UNFOLDED_CHANGES: usize = 10;
 
 pub fn answer(view: &View, state: &State, on_action: &Callback<Action>) -> Html {
-    let query = state.query.clone();
-    let more = on_action.reform(move |_| Action::Ask(Query { more: query.more + 1, ..query.clone() }));
-    let (incidents, is_plan_alone) = (&view.incidents, view.incidents.total == 0);
-    let changes = |title, part: &Part<_>, may_open: bool| {
-        let is_open = may_open && part.matching <= UNFOLDED_UP_TO;
-        let entries = part.shown.iter().map(|change| plan::change(change, is_open)).collect();
-        section(title, (part.shown.len(), part.matching, part.total), tag("div", "stack changes", entries), &more)
+    // Until the masked answer is here, there is none.
+    let is_shown = state.show_sensitive || !view.shows_sensitive;
+    let layout = Layout { powershell: state.powershell };
+    let lists = is_shown.then(|| keyed(&view.edition.to_string(), lists(view, &state.query, layout, on_action)));
+    let parts = vec![
+        html! { <div class="stack" aria-live="polite">{ maybe(is_shown.then(|| layout.all(&view.opening))) }</div> },
+        toolbar(view, state, on_action),
+        maybe(state.outlet.map(|outlet| share::panel(outlet, state, on_action))),
+        stack(lists.into_iter().collect()),
+    ];
+    tag("div", "stack answer", parts)
+}
+
+fn lists(view: &View, query: &Query, layout: Layout, on_action: &Callback<Action>) -> Html {
+    let more = |at: usize, part: &Part| {
+        let mut next = query.clone();
+        next.more[at] += 1;
+        let label = format!("Show more ({} left)", part.matching - part.shown.len());
+        let ask = on_action.reform(move |_| Action::Ask(next.clone()));
+        maybe((part.shown.len() < part.matching).then(|| row(vec![button(&label, None, ask)])))
     };
-    let failed =
-        incidents.shown.iter().enumerate().map(|(at, one)| {
-            incident::incident(one, at == 0 || incidents.matching <= 3, &view.summary, state.powershell)
-        });
-    let risks = view
-        .risks
-        .shown
-        .iter()
-        .enumerate()
-        .map(|(at, risk)| plan::risk(risk, is_plan_alone && at < 3, state.powershell));
-    let is_long = incidents.total + view.risks.total + view.changes.total >= FILTERED_FROM;
-    tag(
-        "div",
-        "stack answer",
-        vec![
-            html! { <div aria-live="polite">{ prose("h2", "verdict", &view.summary) }</div> },
-            toolbar(state, on_action),
-            maybe(state.outlet.map(|outlet| share::panel(outlet, state.shared.as_deref(), on_action))),
-            maybe(
-                (!view.notes.is_empty()).then(|| {
-                    tag("div", "notice warn", vec![text("strong", "", "Notes on the input"), list(&view.notes)])
-                }),
-            ),
-            maybe(is_long.then(|| filter(view, &state.query, on_action))),
-            section(
-                if incidents.total > 1 { "Resources" } else { "" },
-                (incidents.shown.len(), incidents.matching, incidents.total),
-                stack(failed.collect()),
-                &more,
-            ),
-            section(
-                "Risks in the plan",
-                (view.risks.shown.len(), view.risks.matching, view.risks.total),
-                stack(risks.collect()),
-                &more,
-            ),
-            changes("Changes in the plan", &view.changes, is_plan_alone),
-            changes("Changed outside Terraform", &view.drift, false),
-            changes("Outputs", &view.outputs, false),
-            maybe(view.is_shortened.then(|| {
-                row(vec![
-                    text("span", "muted", "Some long lists are cut short."),
-                    button("Show more of them", None, more),
-                ])
-            })),
-            maybe((!view.checked.is_empty()).then(|| fold("What the plan was checked for", vec![list(&view.checked)]))),
-        ],
-    )
+    let changes = view.changes.iter().enumerate().map(|(at, part)| {
+        let count = if part.matching == part.total { part.total.to_string() } else { format!("{} of {}", part.matching, part.total) };
+        let is_open = at == 0 && !view.has_incidents && part.total <= UNFOLDED_CHANGES;
+        let content = vec![
+            tag("h2", "", vec![part.heading.as_str().into(), text("span", "muted", &format!(" {count}"))]),
+            maybe((at == 0 && view.size >= FILTERED_FROM).then(|| actions(view, query, on_action))),
+            layout.entries(&part.shown, "stack changes", if is_open { part.total } else { 0 }),
+            more(at + 1, part),
+        ];
+        maybe((part.total > 0).then(|| tag("section", "stack part", content)))
+    });
+    let has_match = query.filter.is_empty() || view.changes.iter().chain([&view.entries]).any(|part| part.matching > 0);
+    let open = if view.entries.matching <= UNFOLDED_ENTRIES { UNFOLDED_ENTRIES } else { 1 };
+    let parts = [
+        maybe((view.size >= FILTERED_FROM).then(|| filter(query, on_action))),
+        maybe((!has_match).then(|| notice("warn", "Nothing matches this filter."))),
+        layout.entries(&view.entries.shown, "stack entries", open),
+        more(0, &view.entries),
+        layout.all(&view.closing),
+        changes.collect(),
+    ];
+    parts.into_iter().collect()
 }
 
-fn section(
-    title: &str,
-    (shown, matching, total): (usize, usize, usize),
-    entries: Html,
-    more: &Callback<MouseEvent>,
-) -> Html {
-    let count = if matching == total { total.to_string() } else { format!("{matching} of {total}") };
-    let heading = (!title.is_empty()).then(|| tag("h2", "", vec![title.into(), badge("", &count)]));
-    let more = (shown < matching)
-        .then(|| row(vec![button(&format!("Show more ({} left)", matching - shown), None, more.clone())]));
-    maybe((total > 0).then(|| tag("section", "stack part", vec![maybe(heading), entries, maybe(more)])))
-}
-
-fn toolbar(state: &State, on_action: &Callback<Action>) -> Html {
+fn toolbar(view: &View, state: &State, on_action: &Callback<Action>) -> Html {
     let outlets =
         [("Share a link", Outlet::Link), ("Copy as Markdown", Outlet::Markdown), ("Report this", Outlet::Tracker)];
     let outlets = outlets.map(|(label, outlet)| {
         let is_open = state.outlet == Some(outlet);
         button(label, Some(is_open), on_action.reform(move |_| Action::Share((!is_open).then_some(outlet))))
     });
+    let patches = view.patch.as_ref().filter(|_| view.entries.total > 1);
+    let downloads = [
+        button("Download the JSON", None, on_action.reform(|_| Action::DownloadJson)),
+        maybe(patches.map(|patch| code::patch_button("Download all patches", patch))),
+    ];
     let option = |label: &str, checked: bool, action: fn(bool) -> Action| {
         html! { <label><input type="checkbox" {checked} onchange={on_action.reform(move |_| action(!checked))} />{ label }</label> }
     };
     let options = vec![
         option("PowerShell", state.powershell, Action::UsePowershell),
-        option("Show sensitive values", state.input.show_sensitive, Action::ShowSensitive),
+        option("Show sensitive values", state.show_sensitive, Action::ShowSensitive),
     ];
-    tag("div", "row toolbar", vec![row(outlets.into()), row(options)])
+    tag("div", "row toolbar", vec![row(outlets.into_iter().chain(downloads).collect()), row(options)])
 }
 
-fn filter(view: &View, query: &Query, on_action: &Callback<Action>) -> Html {
-    let group = query.group.clone();
+fn filter(query: &Query, on_action: &Callback<Action>) -> Html {
+    let action = query.action.clone();
     let oninput = on_action.reform(move |event: InputEvent| {
-        Action::Ask(Query {
-            filter: event.target_unchecked_into::<HtmlInputElement>().value(),
-            group: group.clone(),
-            more: 0,
-        })
+        let filter = event.target_unchecked_into::<HtmlInputElement>().value();
+        Action::Ask(Query { filter, action: action.clone(), ..Query::default() })
     });
-    let label = "Filter by address or attribute";
-    let search = html! { <input type="search" aria-label={label} placeholder={label} value={query.filter.clone()} autocomplete="off" spellcheck="false" {oninput} /> };
-    let groups = view.groups.iter().map(|(group, count)| {
-        let is_chosen = *group == query.group;
-        let next = Query {
-            filter: query.filter.clone(),
-            group: if is_chosen { String::new() } else { group.clone() },
-            more: 0,
-        };
-        button(&format!("{group} ({count})"), Some(is_chosen), on_action.reform(move |_| Action::Ask(next.clone())))
+    let label = "Filter by address, attribute, culprit or cause";
+    html! { <input type="search" aria-label={label} placeholder={label} value={query.filter.clone()} autocomplete="off" spellcheck="false" {oninput} /> }
+}
+
+fn actions(view: &View, query: &Query, on_action: &Callback<Action>) -> Html {
+    let buttons = view.actions.iter().map(|(action, count)| {
+        let is_chosen = *action == query.action;
+        let next = Query { action: if is_chosen { String::new() } else { action.clone() }, ..query.clone() };
+        button(&format!("{action} ({count})"), Some(is_chosen), on_action.reform(move |_| Action::Ask(next.clone())))
     });
-    row(std::iter::once(search).chain(groups).collect())
+    row(buttons.collect())
 }

@@ -1,99 +1,87 @@
-//! The one input: a textarea, the files beside it, and the examples.
+//! The one input: a textarea, the chips beside it, and the examples.
 
-use js_sys::JsString;
-use wasm_bindgen::prelude::*;
-use web_sys::{ClipboardEvent, FileList, HtmlInputElement, HtmlTextAreaElement};
+use wasm_bindgen::JsCast;
+use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
 
 use super::widgets::*;
 use crate::examples::EXAMPLES;
-use crate::state::{Action, Attachment, MAX_TEXTAREA_BYTES, State};
+use crate::input::Attachment;
+use crate::state::{Action, State};
+use crate::{files, paste};
 
 const PLACEHOLDER: &str = "Paste the output of the failed apply, as it is: boxes, colours and CI prefixes are fine.\n\n\
-    Add the plan to learn the culprit, or give it alone to check it before you apply:\nterraform show -json tfplan > plan.json";
-
-#[wasm_bindgen]
-extern "C" {
-    /// The clipboard's text as the browser holds it, since copying megabytes into wasm would freeze the page.
-    type Pasted;
-
-    #[wasm_bindgen(method, js_name = getData)]
-    fn text(this: &Pasted, format: &str) -> JsString;
-}
-
-pub fn attachments(files: Option<FileList>) -> Vec<Attachment> {
-    let files = files.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at)));
-    files.map(|file| Attachment { name: file.name().into(), blob: file.into() }).collect()
-}
+    Add the folder of your .tf files to get the culprit's line and a patch.\n\
+    A plan alone is checked before you apply: terraform show -json tfplan > plan.json";
 
 pub fn input(state: &State, on_action: &Callback<Action>) -> Html {
     let oninput = on_action
-        .reform(|event: InputEvent| Action::Type(event.target_unchecked_into::<HtmlTextAreaElement>().value()));
-    let onchange = on_action.reform(|event: Event| {
-        let picker: HtmlInputElement = event.target_unchecked_into();
-        let files = attachments(picker.files());
-        // Otherwise the same file could not be picked again.
-        picker.set_value("");
-        Action::Attach(files)
-    });
-    let on_paste = on_action.clone();
-    let onpaste = move |event| large_paste(event).into_iter().for_each(|action| on_paste.emit(action));
+        .reform(|event: InputEvent| Action::Type(event.target_unchecked_into::<web_sys::HtmlTextAreaElement>().value()));
+    let (on_paste, is_example) = (on_action.clone(), state.example().is_some());
+    let onpaste = move |event: Event| {
+        if let Some(action) = paste::action(event.unchecked_ref(), &event.target_unchecked_into(), is_example) {
+            event.prevent_default();
+            on_paste.emit(action);
+        }
+    };
+    // The button that was pressed goes, so the box takes the focus.
+    let back_in_box = |action: Box<dyn Fn() -> Action>| {
+        on_action.reform(move |_| {
+            focus("#box");
+            action()
+        })
+    };
+    let input = state.input();
+    let chips = input.attachments.iter().enumerate().map(|(at, one)| chip(one, back_in_box(Box::new(move || Action::Detach(at)))));
     let controls = vec![
-        html! { <label class="button">{ "Add files" }<input class="unseen" type="file" multiple=true {onchange} /></label> },
-        state
-            .input
-            .files
-            .iter()
-            .enumerate()
-            .map(|(at, file)| attached(file, on_action.reform(move |_| Action::Detach(at))))
-            .collect(),
-        match state.input.is_empty() {
+        maybe(state.example().map(|label| text("strong", "badge warn", &format!("Example: {label}")))),
+        picker("Add files", false, files::picked_files, on_action),
+        picker("Add a folder", true, files::picked_folder, on_action),
+        chips.collect(),
+        match input.is_empty() {
             true => text("span", "muted", "or drop them here. Nothing leaves your browser."),
-            false => button("Clear", None, on_action.reform(|_| Action::Load(String::new(), Vec::new()))),
+            false => button("Clear", None, back_in_box(Box::new(|| Action::Clear))),
         },
-        maybe(
-            state
-                .displaced
-                .as_ref()
-                .map(|_| button("Bring back your earlier input", None, on_action.reform(|_| Action::Restore))),
-        ),
+        maybe(state.can_restore().then(|| button("Bring back your earlier input", None, back_in_box(Box::new(|| Action::Restore))))),
     ];
-    let examples = EXAMPLES.iter().map(|example| link("", example.label, &format!("#example={}", example.id)));
     html! {
-        <>
-            <div class="input">
-                <textarea aria-label="The error, the plan JSON, or both" placeholder={PLACEHOLDER} value={&state.input.text}
-                    autofocus=true spellcheck="false" autocomplete="off" autocapitalize="off"
-                    {oninput} {onpaste} />
-                { row(controls) }
-            </div>
-            { tag("p", "row examples", std::iter::once(text("span", "muted", "Real failures:")).chain(examples).collect()) }
-        </>
+        <div class="input">
+            <textarea id="box" aria-label="The failed apply's output" placeholder={PLACEHOLDER} value={&input.text}
+                spellcheck="false" autocomplete="off" autocapitalize="off" {oninput} {onpaste} />
+            { row(controls) }
+        </div>
     }
 }
 
-/// Files, and text that is too long for the textarea.
-fn large_paste(event: Event) -> Option<Action> {
-    let clipboard = event.unchecked_ref::<ClipboardEvent>().clipboard_data()?;
-    let text = clipboard.unchecked_ref::<Pasted>().text("text/plain");
-    let files = match text.length() as usize {
-        0 => attachments(clipboard.files()),
-        length if length > MAX_TEXTAREA_BYTES => vec![Attachment::of_text("Pasted text", &text)],
-        _ => return None,
-    };
-    event.prevent_default();
-    Some(Action::Attach(files))
+pub fn examples() -> Html {
+    let links = EXAMPLES.iter().map(|(id, label)| link("", label, &format!("#example={id}")));
+    tag("p", "row examples", std::iter::once(text("span", "muted", "Real failures:")).chain(links).collect())
 }
 
-fn attached(file: &Attachment, onclick: Callback<MouseEvent>) -> Html {
-    let size = match file.blob.size() as u64 {
-        bytes @ ..1_000_000 => format!(" {} KB", bytes.div_ceil(1000)),
-        bytes => format!(" {}.{} MB", bytes / 1_000_000, bytes / 100_000 % 10),
+fn picker(label: &str, is_folder: bool, take: fn(Option<FileList>) -> Vec<Attachment>, on_action: &Callback<Action>) -> Html {
+    let onchange = on_action.reform(move |event: Event| {
+        let picker: HtmlInputElement = event.target_unchecked_into();
+        let attachments = take(picker.files());
+        // Otherwise the same file could not be picked again.
+        picker.set_value("");
+        Action::Attach(attachments)
+    });
+    html! { <label class="button">{ label }<input class="unseen" type="file" multiple=true webkitdirectory={is_folder.then_some("")} {onchange} /></label> }
+}
+
+fn chip(attachment: &Attachment, onclick: Callback<MouseEvent>) -> Html {
+    let size = match &attachment.files[..] {
+        [(_, file)] if !attachment.is_folder => match file.size() as u64 {
+            bytes @ ..1_000_000 => format!(" {} KB", bytes.div_ceil(1000)),
+            bytes => format!(" {}.{} MB", bytes / 1_000_000, bytes / 100_000 % 10),
+        },
+        [_] => " 1 file".to_owned(),
+        files => format!(" {} files", files.len()),
     };
     html! {
         <span class="file">
-            { &file.name }{ text("span", "muted", &size) }
-            <button type="button" aria-label={format!("Remove {}", file.name)} {onclick}>{ "×" }</button>
+            { &attachment.name }{ text("span", "muted", &size) }
+            <button type="button" aria-label={format!("Remove {}", attachment.name)} {onclick}>{ "×" }</button>
         </span>
     }
 }

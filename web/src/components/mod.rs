@@ -1,38 +1,41 @@
 //! What the page shows. These only render state and emit actions. All text is set as text, never as HTML.
 
 mod answer;
-mod incident;
+mod blocks;
+mod code;
+mod folding;
 mod input;
-mod plan;
+mod preview;
 mod reference;
 mod share;
 mod widgets;
-mod workaround;
 
-pub use input::attachments;
-use widgets::notice;
+pub use reference::way_back;
+pub use share::close_panel;
+pub use widgets::focus;
+use widgets::{maybe, notice};
 use yew::prelude::*;
 
 use crate::state::{Action, State};
 
 pub fn page(state: &State, on_action: &Callback<Action>) -> Html {
     let content = match (&state.reference, &state.view) {
-        (Some(page), _) => reference::page(page, state.powershell),
+        (Some(page), _) => reference::page(page, state),
         (None, Some(view)) => answer::answer(view, state, on_action),
         (None, None) => Html::default(),
     };
     let status = state.progress.as_ref().map(|stage| html! { <span><progress aria-hidden="true" />{ stage }</span> });
+    let problems = state.refusal.iter().chain(&state.problem).map(|problem| notice("warn", problem));
     html! {
         <>
             <h1 class="intro">
                 { "Paste " }<em>{ "“Provider produced inconsistent final plan”" }</em>{ ", and see what differed, why, and what is safe to do." }
             </h1>
             { input::input(state, on_action) }
-            <p class="status" role="status">{ status }</p>
-            <div class="stack">
-                <div role="alert">{ state.problem.as_ref().map(|problem| notice("warn", "", problem)) }</div>
-                { content }
-            </div>
+            <p class="status" role="status">{ maybe(status) }</p>
+            <div class="stack" role="alert">{ for problems }</div>
+            <div>{ content }</div>
+            { input::examples() }
         </>
     }
 }

@@ -1,31 +1,25 @@
 //! A cause's reference, for `#cause=`.
 
-use planwhy_core::reference::Page;
+use planwhy_core::render::outline::Block;
 use yew::prelude::*;
 
+use super::blocks::Layout;
 use super::widgets::*;
-use super::workaround::workarounds;
+use crate::state::State;
 
-pub fn page(page: &Page, powershell: bool) -> Html {
-    tag(
-        "div",
-        "stack answer",
-        vec![
-            html! { <Arrival key={page.id.clone()}>{ prose("h2", "verdict", &page.title) }</Arrival> },
-            row(vec![text("code", "", &page.id), link("", "Close this reference", "#")]),
-            tag(
-                "div",
-                "card",
-                vec![stack(vec![
-                    text("h3", "unseen", "Reference"),
-                    step("The cause", vec![paragraph(&page.explanation)]),
-                    step("How it shows", vec![paragraph(&page.signs), text("pre", "", &page.example)]),
-                    step("What to do", vec![workarounds(&page.workarounds, powershell)]),
-                    step("For authors", vec![paragraph(&page.for_provider_authors)]),
-                ])],
-            ),
-        ],
-    )
+/// The fragment that shows what the reference covers.
+pub fn way_back(state: &State) -> String {
+    state.guest.as_ref().map_or("#".to_owned(), |guest| guest.fragment.clone())
+}
+
+pub fn page(page: &[Block], state: &State) -> Html {
+    let [Block::Entry(id, title, blocks)] = page else { return Html::default() };
+    let content = vec![
+        stack(vec![html! { <Arrival key={id.clone()}>{ prose("h2", "verdict", title) }</Arrival> }]),
+        row(vec![link("", "Close this reference", &way_back(state))]),
+        tag("div", "card stack", vec![text("h3", "unseen", "Reference"), Layout { powershell: state.powershell }.all(blocks)]),
+    ];
+    tag("div", "stack answer", content)
 }
 
 #[derive(Properties, PartialEq)]
@@ -33,10 +27,12 @@ struct ArrivalProps {
     children: Html,
 }
 
-/// Takes the focus when it appears, which also scrolls to it: the link that led here can be far down the page.
+/// Takes the focus when it appears, which also scrolls to it, and gives it to the box when it goes.
 #[component]
 fn Arrival(props: &ArrivalProps) -> Html {
-    let node = use_node_ref();
-    use_effect_with(node.clone(), |node| _ = node.cast::<web_sys::HtmlElement>().map(|element| element.focus()));
-    html! { <div class="arrival" tabindex="-1" ref={node}>{ props.children.clone() }</div> }
+    use_effect_with((), |()| {
+        focus(".arrival");
+        || focus("#box")
+    });
+    html! { <div class="arrival" tabindex="-1">{ props.children.clone() }</div> }
 }

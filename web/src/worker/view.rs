@@ -1,129 +1,106 @@
-//! Cuts a report down to what the page can take in without a pause.
+//! Filters a report, and cuts it down to what the page can take in without a pause.
 
 use planwhy_core::Report;
-use planwhy_core::report::{Incident, PlannedChange, Risk};
+use planwhy_core::render::outline::{self, Block, Tone};
+use planwhy_core::report::{Culprit, Incident, PlannedChange, Risk};
 
-use crate::message::{Part, Query, View};
+use crate::message::{Part, Query, Request, View};
 
 const ENTRIES: usize = 30;
-const ITEMS_IN_ENTRY: usize = 80;
 
-struct Cutter<'q> {
-    query: &'q Query,
-    filter: String,
-    is_shortened: bool,
+/// Every word of the filter must stand somewhere in an entry's words.
+struct Filter(Vec<String>);
+
+impl Filter {
+    fn new(text: &str) -> Self {
+        let words = text.split_whitespace().map(|word| word.trim_matches(['(', ')', '`', ':', ',']).to_ascii_lowercase());
+        Self(words.collect())
+    }
+
+    fn passes(&self, words: &dyn Fn() -> Vec<String>) -> bool {
+        let text = if self.0.is_empty() { String::new() } else { words().join(" ").to_ascii_lowercase() };
+        self.0.iter().all(|word| text.contains(word))
+    }
 }
 
-trait Entry: Clone {
-    fn group(&self) -> &str;
-    fn words(&self) -> Vec<&str>;
-    /// Also drops the values, which the page shows only as diffs.
-    fn shorten(&mut self, cutter: &mut Cutter<'_>);
+fn culprit_name(culprit: &Culprit) -> String {
+    format!("{}{}", culprit.address, culprit.path)
 }
 
-pub fn of(report: &Report, query: &Query) -> Box<View> {
-    let mut cutter = Cutter { query, filter: query.filter.trim().to_ascii_lowercase(), is_shortened: false };
-    let mut groups: Vec<(String, usize)> = Vec::new();
-    for label in report.incidents.iter().map(Entry::group).chain(report.changes.iter().map(Entry::group)) {
-        match groups.iter_mut().find(|(own, _)| own == label) {
-            Some((_, count)) => *count += 1,
-            None => groups.push((label.to_owned(), 1)),
+fn incident_words(incident: &Incident) -> Vec<String> {
+    let address = incident.address.as_deref().unwrap_or("");
+    let paths = incident.findings.iter().map(|finding| format!("{address}{}", finding.path));
+    let cause = incident.causes.iter().take(1).flat_map(|cause| [&cause.title, &cause.id]);
+    let others = cause.chain(&incident.unit).chain([&incident.verdict]).cloned();
+    paths.chain(others).chain(incident.culprit.iter().map(culprit_name)).collect()
+}
+
+fn risk_words(risk: &Risk) -> Vec<String> {
+    let heading = format!("{}{} {}", risk.address, risk.path, risk.confidence.as_str());
+    [heading, risk.summary.clone(), risk.cause.clone()].into_iter().chain(risk.culprit.iter().map(culprit_name)).collect()
+}
+
+fn change_words(change: &PlannedChange) -> Vec<String> {
+    let paths = change.attributes.iter().map(|attribute| format!("{}{}", change.address, attribute.path));
+    paths.chain([change.address.clone(), change.summary.clone()]).collect()
+}
+
+fn action(change: &PlannedChange) -> &str {
+    change.summary.split([';', ':']).next().unwrap_or("")
+}
+
+/// `is_early` says that the attributes of the changes are still to come.
+pub fn of(report: &Report, request: &Request, query: &Query, is_early: bool) -> Box<View> {
+    let filter = Filter::new(&query.filter);
+    let blocks = outline::filtered(report, &|one| filter.passes(&|| incident_words(one)), &|one| filter.passes(&|| risk_words(one)));
+    let (mut opening, mut entries, mut closing) = (Vec::new(), Vec::new(), Vec::new());
+    for block in blocks {
+        match block {
+            Block::Verdict(..) | Block::List(_) => opening.push(block),
+            Block::Entry(..) => entries.push(block),
+            _ => closing.push(block),
         }
     }
-    let is_foreseen =
-        |risk: &&Risk| report.incidents.iter().all(|incident| incident.address.as_ref() != Some(&risk.address));
+    let matching = entries.len();
+    entries.truncate(ENTRIES * (query.more[0] + 1));
+    let changes = outline::changes(report).into_iter().zip(&query.more[1..]).map(|((heading, all), more)| {
+        let is_wanted = |one: &&PlannedChange| (query.action.is_empty() || action(one) == query.action) && filter.passes(&|| change_words(one));
+        let wanted: Vec<&PlannedChange> = all.iter().filter(is_wanted).collect();
+        let shown = wanted.iter().take(ENTRIES * (more + 1)).map(|one| change(one, report, is_early)).collect();
+        Part { heading: heading.to_owned(), shown, matching: wanted.len(), total: all.len() }
+    });
     Box::new(View {
-        summary: report.summary.clone(),
-        incidents: cutter.part(report.incidents.iter().collect()),
-        risks: cutter.part(report.risks.iter().filter(is_foreseen).collect()),
-        changes: cutter.part(report.changes.iter().collect()),
-        drift: cutter.part(report.drift.iter().collect()),
-        outputs: cutter.part(report.outputs.iter().collect()),
-        notes: cutter.list(report.notes.clone(), ENTRIES),
-        checked: report.checked.clone(),
-        groups,
-        is_shortened: cutter.is_shortened,
+        edition: request.edition,
+        shows_sensitive: request.show_sensitive,
+        opening,
+        entries: Part { heading: String::new(), shown: entries, matching, total: matching },
+        closing,
+        changes: changes.collect(),
+        actions: actions(report),
+        size: report.incidents.len() + report.risks.len() + report.changes.len(),
+        has_incidents: !report.incidents.is_empty(),
+        patch: report.patch.clone(),
     })
 }
 
-impl Cutter<'_> {
-    fn limit(&self, base: usize) -> usize {
-        base * (self.query.more + 1)
-    }
-
-    fn part<T: Entry>(&mut self, mut all: Vec<&T>) -> Part<T> {
-        let total = all.len();
-        all.retain(|entry| self.query.group.is_empty() || entry.group() == self.query.group);
-        all.retain(|entry| {
-            self.filter.is_empty() || entry.words().iter().any(|word| word.to_ascii_lowercase().contains(&self.filter))
-        });
-        let mut shown: Vec<T> = all.iter().take(self.limit(ENTRIES)).map(|entry| (*entry).clone()).collect();
-        shown.iter_mut().for_each(|entry| entry.shorten(self));
-        Part { shown, matching: all.len(), total }
-    }
-
-    fn list<T>(&mut self, mut items: Vec<T>, base: usize) -> Vec<T> {
-        self.is_shortened |= items.len() > self.limit(base);
-        items.truncate(self.limit(base));
-        items
-    }
-}
-
-impl Entry for Incident {
-    fn group(&self) -> &str {
-        self.causes.first().map_or("", |cause| &cause.title)
-    }
-
-    fn words(&self) -> Vec<&str> {
-        self.findings
-            .iter()
-            .map(|finding| &finding.path)
-            .chain(&self.address)
-            .map(String::as_str)
-            .chain([self.group()])
-            .collect()
-    }
-
-    fn shorten(&mut self, cutter: &mut Cutter<'_>) {
-        let fallout: Vec<_> = self.findings.extract_if(.., |finding| finding.fallout).collect();
-        self.findings.extend(fallout);
-        self.findings = cutter.list(std::mem::take(&mut self.findings), ITEMS_IN_ENTRY);
-        for finding in &mut self.findings {
-            (finding.before, finding.after, finding.before_unknown, finding.after_unknown) = (None, None, None, None);
+fn actions(report: &Report) -> Vec<(String, usize)> {
+    let mut actions: Vec<(String, usize)> = Vec::new();
+    for label in report.changes.iter().map(action) {
+        match actions.iter_mut().find(|(listed, _)| listed == label) {
+            Some((_, count)) => *count += 1,
+            None => actions.push((label.to_owned(), 1)),
         }
     }
+    actions
 }
 
-impl Entry for Risk {
-    fn group(&self) -> &str {
-        ""
-    }
-
-    fn words(&self) -> Vec<&str> {
-        vec![&self.address, &self.path, &self.cause]
-    }
-
-    fn shorten(&mut self, _: &mut Cutter<'_>) {}
-}
-
-impl Entry for PlannedChange {
-    fn group(&self) -> &str {
-        self.summary.split([';', ':']).next().unwrap_or("")
-    }
-
-    fn words(&self) -> Vec<&str> {
-        self.attributes
-            .iter()
-            .map(|attribute| &attribute.path)
-            .chain([&self.address, &self.summary])
-            .map(String::as_str)
-            .collect()
-    }
-
-    fn shorten(&mut self, cutter: &mut Cutter<'_>) {
-        self.attributes = cutter.list(std::mem::take(&mut self.attributes), ITEMS_IN_ENTRY);
-        for attribute in &mut self.attributes {
-            (attribute.before, attribute.after, attribute.after_unknown) = (None, None, None);
-        }
-    }
+fn change(change: &PlannedChange, report: &Report, is_early: bool) -> Block {
+    let attributes = change.attributes.iter().map(|attribute| {
+        let tone = if attribute.forces_replacement { Tone::Alarm } else { Tone::Plain };
+        Block::Row(tone, outline::attribute_label(attribute), vec![Block::Diff(attribute.diff.clone())])
+    });
+    let lack = if is_early { "The attributes are still being compared…" } else { "No attribute to show." };
+    let lack = change.attributes.is_empty().then(|| Block::Text(Tone::Plain, lack.to_owned()));
+    let title = outline::change_title(change, report);
+    Block::Entry(format!("{} {title}", change.plan), title, attributes.chain(lack).collect())
 }

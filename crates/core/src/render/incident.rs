@@ -1,6 +1,6 @@
 //! The blocks of incidents that fail alike: the state, the difference, the cause, and what to do. The rest is folded.
 
-use super::outline::{Block, Tone, commands, fold, list, row, text};
+use super::outline::{Block, FOR_GOOD, NOW, OR, Tone, commands, fold, list, row, text};
 use super::workaround;
 use crate::base::text::{code, code_list, count};
 use crate::report::{Cause, Culprit, Danger, Effect, Finding, Incident, LineKind, Outcome, TrailStep};
@@ -210,7 +210,7 @@ fn what_to_do(group: &[&Incident]) -> [Option<Block>; 3] {
             (group.len() > SHOWN_INSTANCES + 1 && joined.commands != all[at].commands)
                 .then(|| text("Do the same for each of the other instances.")),
         );
-        row("Now", blocks)
+        row(NOW, blocks)
     });
     let others = all
         .iter()
@@ -220,8 +220,8 @@ fn what_to_do(group: &[&Incident]) -> [Option<Block>; 3] {
     let needs_commands = |at: usize| now.is_none() || all[at].commands.len() > 2;
     [
         now_row,
-        for_good.and_then(|at| row("For good", workaround::leading(&all[at], needs_commands(at)))),
-        row("Or", others.collect()),
+        for_good.and_then(|at| row(FOR_GOOD, workaround::leading(&all[at], needs_commands(at)))),
+        row(OR, others.collect()),
     ]
 }
 

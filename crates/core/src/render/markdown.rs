@@ -1,7 +1,7 @@
 //! Markdown in which nothing that a user pasted can become markup.
 
 use super::outline::{Block, Tone, attribute_label};
-use super::{change_title, spans, titled};
+use super::{spans, titled};
 use crate::base::text::visible;
 use crate::report::{Diff, PlannedChange, Report};
 
@@ -93,14 +93,14 @@ impl Markdown {
             (_, true) => {
                 self.line("## ", heading, "\n\n");
                 for change in changes {
-                    self.line("### ", &change_title(change, report), "\n\n");
+                    self.line("### ", &super::outline::change_title(change, report), "\n\n");
                     self.diffs(
                         &mut change.attributes.iter().map(|attribute| (attribute_label(attribute), &attribute.diff)),
                     );
                 }
             }
             (_, false) => self.folded(heading, &mut |out| {
-                out.block(&Block::List(changes.iter().map(|change| change_title(change, report)).collect()))
+                out.block(&Block::List(changes.iter().map(|change| super::outline::change_title(change, report)).collect()))
             }),
         }
     }

@@ -1,7 +1,9 @@
-//! A report as text for a terminal, as Markdown, or as SARIF. The page lays out the same [`outline`].
+//! A report as text for a terminal, as Markdown, or as SARIF. The page lays out the same outline.
 
 mod incident;
 mod markdown;
+// Only the page needs it, and no release promises it.
+#[doc(hidden)]
 pub mod outline;
 mod risk;
 mod sarif;
@@ -32,7 +34,7 @@ pub struct Style {
 /// The report for a terminal. It holds no control character of the input.
 pub fn text(report: &Report, style: Style) -> String {
     let mut out = Terminal::new(style);
-    out.blocks(&outline::answer(report, &|_| true));
+    out.blocks(&outline::answer(report));
     if report.incidents.is_empty() || style.verbose {
         outline::changes(report).into_iter().for_each(|(heading, changes)| out.changes(heading, changes, report));
     }
@@ -42,7 +44,7 @@ pub fn text(report: &Report, style: Style) -> String {
 /// The report as GitHub-flavoured Markdown. Markup in the input stays text.
 pub fn markdown(report: &Report) -> String {
     let mut out = Markdown::default();
-    out.blocks(&outline::answer(report, &|_| true));
+    out.blocks(&outline::answer(report));
     outline::changes(report).into_iter().for_each(|(heading, changes)| out.changes(heading, changes, report));
     out.finish()
 }
@@ -88,14 +90,6 @@ pub(crate) fn issue_parts(incident: &Incident) -> Vec<String> {
 /// Prose as its pieces, each with whether it is code.
 pub fn spans(prose: &str) -> impl Iterator<Item = (&str, bool)> {
     prose.split('`').zip([false, true].into_iter().cycle()).filter(|(piece, _)| !piece.is_empty())
-}
-
-/// A change's address and summary, with its plan where there are several.
-fn change_title(change: &crate::report::PlannedChange, report: &Report) -> String {
-    let plan = report.plans.get(change.plan).filter(|_| report.plans.len() > 1);
-    plan.iter().fold(format!("{}: {}", code(&change.address), change.summary), |title, plan| {
-        format!("{title} ({})", code(&plan.name))
-    })
 }
 
 fn titled(title: &str, labels: &[(outline::Tone, String)]) -> String {

@@ -58,6 +58,12 @@ pub enum Block {
     Choice(Box<Block>, Vec<Block>),
 }
 
+/// The labels of the rows that say what to do: the way past the failure, its cure, and the other choices.
+pub const ADVICE_LABELS: [&str; 3] = [NOW, FOR_GOOD, OR];
+pub(super) const NOW: &str = "Now";
+pub(super) const FOR_GOOD: &str = "For good";
+pub(super) const OR: &str = "Or";
+
 pub(super) fn text(prose: impl Into<String>) -> Block {
     Block::Text(Tone::Plain, prose.into())
 }
@@ -89,8 +95,8 @@ fn grouped<T, K: std::hash::Hash + Eq>(items: impl Iterator<Item = T>, key: impl
     groups
 }
 
-fn alike_incidents(report: &Report) -> Vec<Vec<&Incident>> {
-    let mut groups = grouped(report.incidents.iter(), |one| {
+fn alike<'r>(incidents: impl Iterator<Item = &'r Incident>) -> Vec<Vec<&'r Incident>> {
+    let mut groups = grouped(incidents, |one| {
         let path =
             one.findings.iter().find(|finding| !finding.fallout).map(|finding| crate::base::path::root(&finding.path));
         let (cause, culprit) = (
@@ -104,10 +110,13 @@ fn alike_incidents(report: &Report) -> Vec<Vec<&Incident>> {
 }
 
 /// The verdict, and an entry for each group of incidents or risks. A plan's changes are [`changes`].
-///
-/// Only the risks that pass `is_shown` get an entry.
-pub fn answer(report: &Report, is_shown: &dyn Fn(&Risk) -> bool) -> Vec<Block> {
-    let groups = alike_incidents(report);
+pub fn answer(report: &Report) -> Vec<Block> {
+    filtered(report, &|_| true, &|_| true)
+}
+
+/// The same, with entries for only some incidents and risks.
+pub fn filtered(report: &Report, shows_incident: &dyn Fn(&Incident) -> bool, shows_risk: &dyn Fn(&Risk) -> bool) -> Vec<Block> {
+    let groups = alike(report.incidents.iter());
     let mut blocks = vec![verdict(report, &groups)];
     if groups.len() > 1 {
         blocks.push(overview(report));
@@ -117,9 +126,10 @@ pub fn answer(report: &Report, is_shown: &dyn Fn(&Risk) -> bool) -> Vec<Block> {
             report.plans.iter().map(|plan| format!("{}: {}", code(&plan.name), plan.verdict)).collect(),
         ));
     }
-    blocks.extend(groups.iter().map(|group| incident::entry(group, groups.len() > 1)));
+    let shown = alike(report.incidents.iter().filter(|one| shows_incident(one)));
+    blocks.extend(shown.iter().map(|group| incident::entry(group, groups.len() > 1)));
     let failed: HashSet<_> = report.incidents.iter().filter_map(|one| one.address.as_ref()).collect();
-    let risks = report.risks.iter().filter(|risk| !failed.contains(&risk.address) && is_shown(risk));
+    let risks = report.risks.iter().filter(|risk| !failed.contains(&risk.address) && shows_risk(risk));
     let risks = grouped(risks, |risk| {
         (
             risk.plan,
@@ -193,6 +203,14 @@ fn other_errors(report: &Report) -> Option<Block> {
 /// The lists of a plan's changes, each with its heading.
 pub fn changes(report: &Report) -> [(&'static str, &[PlannedChange]); 3] {
     [("Changes", &report.changes), ("Changed outside Terraform", &report.drift), ("Outputs", &report.outputs)]
+}
+
+/// A change's address and summary, with its plan where there are several.
+pub fn change_title(change: &PlannedChange, report: &Report) -> String {
+    let plan = report.plans.get(change.plan).filter(|_| report.plans.len() > 1);
+    plan.iter().fold(format!("{}: {}", code(&change.address), change.summary), |title, plan| {
+        format!("{title} ({})", code(&plan.name))
+    })
 }
 
 /// What qualifies an attribute's change, in brackets after its path.

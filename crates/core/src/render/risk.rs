@@ -1,6 +1,6 @@
 //! The blocks of risks that are alike.
 
-use super::outline::{Block, Tone, commands, fold, list, row, text};
+use super::outline::{Block, FOR_GOOD, NOW, OR, Tone, commands, fold, list, row, text};
 use super::{incident, workaround};
 use crate::base::text::{code, code_list};
 use crate::report::{Confidence, Danger, Report, Risk};
@@ -41,9 +41,9 @@ pub(super) fn entry(group: &[&Risk], report: &Report) -> Block {
     let blocks = [
         Some(Block::Row(tone, "Risk".to_owned(), summary.into_iter().flatten().collect())),
         row("Cause", incident::origin(first.culprit.as_ref(), &first.trail)),
-        row("Now", advice.collect()),
-        cure.and_then(|at| row("For good", workaround::leading(&first.workarounds[at], false))),
-        row("Or", choices.collect()),
+        row(NOW, advice.collect()),
+        cure.and_then(|at| row(FOR_GOOD, workaround::leading(&first.workarounds[at], false))),
+        row(OR, choices.collect()),
         fold(
             "Evidence",
             evidence.chain(first.url.iter().map(|url| Block::Link("Source".to_owned(), url.clone()))).collect(),

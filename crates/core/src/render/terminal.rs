@@ -1,7 +1,7 @@
 //! Text for a terminal: prose is wrapped, and commands never are, so that they can be copied.
 
 use super::outline::{Block, Tone, attribute_label};
-use super::{Style, change_title, spans, titled};
+use super::{Style, spans, titled};
 use crate::base::text::{count, visible};
 use crate::report::{Diff, DiffLine, LineKind, PlannedChange, Report, TrailStep};
 
@@ -242,7 +242,7 @@ impl Terminal {
         }
         for change in changes {
             self.indent = 2;
-            self.wrapped("", BOLD, &change_title(change, report));
+            self.wrapped("", BOLD, &super::outline::change_title(change, report));
             self.indent = 4;
             for attribute in &change.attributes {
                 self.line(0, CYAN, &attribute_label(attribute));

@@ -134,16 +134,16 @@ data! {
         /// How the value differed.
         pub change: Change,
         /// The earlier value. For an invalid plan, the configured one. Absent if the message has none.
-        #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+        #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "present")]
         pub before: Option<Value>,
         /// The later value. Absent if the message has none.
-        #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+        #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "present")]
         pub after: Option<Value>,
         /// Marks the unknown parts of `before`, as plan JSON does.
-        #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+        #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "present")]
         pub before_unknown: Option<Value>,
         /// Marks the unknown parts of `after`, as plan JSON does.
-        #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+        #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "present")]
         pub after_unknown: Option<Value>,
         /// Another finding explains this one.
         pub fallout: bool,
@@ -349,13 +349,13 @@ data! {
         /// Its path.
         pub path: String,
         /// The value now.
-        #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+        #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "present")]
         pub before: Option<Value>,
         /// The planned value.
-        #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+        #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "present")]
         pub after: Option<Value>,
         /// Marks the parts of `after` that are known only after apply.
-        #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+        #[serde(skip_serializing_if = "Option::is_none", default, deserialize_with = "present")]
         pub after_unknown: Option<Value>,
         /// This change forces replacement.
         #[serde(skip_serializing_if = "std::ops::Not::not", default)]
@@ -405,6 +405,12 @@ data! {
         #[serde(default)]
         pub patch: Option<String>,
     }
+}
+
+/// A value that is `null` is there, unlike one whose key is absent.
+fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    let json = Box::<serde_json::value::RawValue>::deserialize(deserializer)?;
+    Value::from_json(json.get()).map(Some).map_err(serde::de::Error::custom)
 }
 
 fn is_zero(number: &usize) -> bool {

@@ -1,5 +1,6 @@
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod repository;
 pub mod values;
 
 use planwhy_core::{Options, Report};

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-const AWS: &str = "registry.terraform.io/hashicorp/aws";
+pub const AWS: &str = "registry.terraform.io/hashicorp/aws";
 
 /// One update in a hundred is of a launch template, and the next is of the group that uses it.
 fn update(number: usize) -> (&'static str, [Value; 2], Value) {
     let tags = json!({ "Name": format!("r{number}"), "Owner": "payments", "Stage": "production" });
-    let sides = |own: &dyn Fn(usize) -> Value| {
+    let sides = |of_side: &dyn Fn(usize) -> Value| {
         [0, 1].map(|side| {
-            let mut values = own(side);
+            let mut values = of_side(side);
             (values["id"], values["name"]) = (format!("id-{number:012}").into(), format!("r{number}").into());
             (values["tags"], values["tags_all"]) = (tags.clone(), tags.clone());
             values
@@ -50,11 +50,11 @@ pub fn plan(scale: usize) -> String {
             json!({ "values": before, "sensitive_values": {}, "schema_version": 0 }),
             json!({ "provider_config_key": "aws", "expressions": expressions }),
         ];
-        for (list, own) in lists.iter_mut().zip(fields) {
+        for (list, rest) in lists.iter_mut().zip(fields) {
             let head = format!(
                 r#"{{"address":"{kind}.r{number}","mode":"managed","type":"{kind}","name":"r{number}","provider_name":"{AWS}","#
             );
-            list.push(head + &own.to_string()[1..]);
+            list.push(head + &rest.to_string()[1..]);
         }
     }
     let [planned, changes, prior, configured] = lists.map(|list| list.join(","));
@@ -68,7 +68,7 @@ pub fn plan(scale: usize) -> String {
 }
 
 /// Boxed and wrapped, as Terraform prints it.
-fn error(address: &str, path: &str, before: &str, after: &str) -> String {
+pub fn error(address: &str, path: &str, before: &str, after: &str) -> String {
     let detail = format!(
         "When expanding the plan for {address} to include new values learned so far during apply, provider \"{AWS}\" \
          produced an invalid new value for {path}: was cty.StringVal({before:?}), but now cty.StringVal({after:?})."

@@ -1,12 +1,15 @@
-//! Measures speed, memory and size. Times are given as ratios to other programs in the same run, so any machine will do.
+//! Measures speed, memory and size. Times are given as ratios to other runs in the same minute, so any machine will do.
 
 mod inputs;
+mod measure;
+mod shapes;
 
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use measure::{Call, costs};
+use shapes::{Files, SHAPES};
 use xtask::process::{Limited, command, progress};
 use xtask::{conda, target};
 
@@ -14,101 +17,115 @@ use crate::node::{self, Node};
 use crate::site;
 use crate::toolchain::Toolchain;
 
-type Maker = fn(usize) -> String;
-
-const INPUTS: [(&str, Maker); 3] = [("plan", inputs::plan), ("log", inputs::log), ("value", inputs::value)];
 const ROUNDS: usize = 15;
+const GROWTH_ROUNDS: usize = 5;
 const MEGABYTE: f64 = 1e6;
+const JSON: &str = "--format=json";
 
-/// Each command's fastest run. They take turns, so that a slow spell of the machine falls on all of them.
-fn seconds(mut commands: Vec<Command>) -> Result<Vec<f64>> {
-    let mut best = vec![f64::MAX; commands.len()];
-    for _ in 0..ROUNDS {
-        for (command, best) in commands.iter_mut().zip(&mut best) {
-            let start = Instant::now();
-            ensure!(command.stdout(Stdio::null()).status()?.success(), "{command:?} failed");
-            *best = best.min(start.elapsed().as_secs_f64());
-        }
+/// The ways to call the CLI whose growth is measured.
+const MODES: [&[&str]; 3] = [&[JSON], &[JSON, "--redact"], &["--link", "https://example.com/"]];
+
+const LARGE: [(&str, usize, fn(usize) -> Files); 3] = [
+    ("plan of 18 MB", 1, |scale| vec![("plan.json".to_owned(), inputs::plan(scale))]),
+    ("log of 20 MB", 1, |scale| vec![("apply.log".to_owned(), inputs::log(scale))]),
+    ("value of 2.5 MB", 1, |scale| vec![("apply.log".to_owned(), inputs::value(scale))]),
+];
+
+/// Files on disk, as the CLI is given them.
+struct Written {
+    arguments: BTreeSet<PathBuf>,
+    bytes: f64,
+}
+
+impl Written {
+    fn new(folder: &str, files: &Files) -> Result<Self> {
+        let folder = target("bench").join(folder);
+        xtask::fresh(&folder)?;
+        files.iter().try_for_each(|(name, text)| xtask::write(&folder.join(name), text))?;
+        let arguments = files.iter().filter_map(|(name, _)| Some(folder.join(name.split('/').next()?))).collect();
+        Ok(Self { arguments, bytes: files.iter().map(|(_, text)| text.len() as f64).sum() })
     }
-    Ok(best)
+
+    fn given_to(&self, program: &Path, options: &[&str]) -> Call {
+        let words = std::iter::once(program.into()).chain(options.iter().map(Into::into));
+        words.chain(self.arguments.iter().map(Into::into)).collect()
+    }
 }
 
-/// Of the CLI's full JSON report.
-fn peak_bytes(file: &Path) -> Result<f64> {
-    let peak = target("bench/peak");
-    let mut timed = command("time", &["--format=%M", "--output"]);
-    timed.args([&peak, &target("release/planwhy"), file]).arg("--format=json").stdout(Stdio::null());
-    timed.run(5).context("this needs GNU time, as from `sudo apt-get install time`")?;
-    Ok(std::fs::read_to_string(peak)?.trim().parse::<f64>()? * 1024.0)
+fn cli() -> PathBuf {
+    target("release/planwhy")
 }
 
-fn on(file: &Path, program: &Path, arguments: &[&str]) -> Command {
-    let mut own = command(program, arguments);
-    own.arg(file);
-    own
+fn marked(figure: String, is_met: bool) -> String {
+    if is_met { figure } else { format!("**{figure}, missed**") }
 }
 
 fn row(measure: &str, figure: f64, unit: &str, at_most: f64) {
     let digits = if unit == "x" { 2 } else { 0 };
-    println!(
-        "| {measure} | {figure:.digits$}{unit} | {at_most:.digits$}{unit} | {} |",
-        if figure <= at_most { "met" } else { "**missed**" }
-    );
+    println!("| {measure} | {} | {at_most:.digits$}{unit} |", marked(format!("{figure:.digits$}{unit}"), figure <= at_most));
 }
 
-pub fn run() -> Result<()> {
+/// `eks` is a checkout of terraform-aws-modules' eks module, which is not part of this repository.
+pub fn run(eks: Option<&Path>) -> Result<()> {
     command("cargo", &["build", "--release", "--package", "planwhy"]).run(30)?;
     site::build(&Toolchain::set_up()?)?;
-    let jq = which::which("jq").context("this needs jq, as from `sudo apt-get install jq`")?;
-    let tfexplain = conda::install_python("tfexplain", &["bna-tfexplain"])?.join("bin/tfexplain");
-    progress("Writing the inputs, and measuring");
-    // Each input, and then ten times it.
-    let mut files = Vec::new();
-    for (name, make) in INPUTS {
-        for scale in [1, 10] {
-            files.push(target(&format!("bench/{scale}x-{name}.txt")));
-            xtask::write(&files[files.len() - 1], make(scale))?;
-        }
+    let tflint = eks.map(|_| conda::install("tflint", &["tflint"])).transpose()?;
+    progress("Measuring");
+    println!("| Measure | Result | At most |\n|---|---|---|");
+    let plan = Written::new("plan", &LARGE[0].2(1))?;
+    against_jq(&plan)?;
+    if let Some((eks, tflint)) = eks.zip(tflint) {
+        against_tflint(eks, &tflint.join("bin/tflint"))?;
     }
-    let (plan, cli) = (&files[0], target("release/planwhy"));
-    let others = [on(plan, &jq, &["empty"]), on(plan, &tfexplain, &["plan", "--show-fields"])];
-    let times = seconds(files.iter().map(|file| on(file, &cli, &["--format=json"])).chain(others).collect())?;
-    let (own, by_jq, by_tfexplain) = (times[0], times[files.len()], times[files.len() + 1]);
-    let browser = Node::set_up()?
-        .command("node", &["tests/browser/bench.js"])
-        .arg(plan)
-        .env("PLANWHY_CHROMIUM", node::chromium()?)
-        .read(10)?;
-    let [painted, parsed, longest_task]: [f64; 3] = serde_json::from_str(&browser).with_context(|| browser.clone())?;
+    many_incidents()?;
+    in_chromium(&plan)?;
+    row("The site, gzipped", site::gzipped_size()? as f64 / 1000.0, " KB", site::MAX_GZIPPED_BYTES as f64 / 1000.0);
+    println!("\n| Ten times the size of | CPU, memory | With `--redact` | With `--link` |\n|---|---|---|---|");
+    LARGE.into_iter().chain(SHAPES).try_for_each(growth)
+}
 
-    println!("| Measure | Result | At most | |\n|---|---|---|---|");
-    for (index, (name, _)) in INPUTS.iter().enumerate() {
-        let (once, tenfold) = (2 * index, 2 * index + 1);
-        let (megabytes, peak) = (files[once].metadata()?.len() as f64 / MEGABYTE, peak_bytes(&files[once])?);
-        let subject = format!("CLI on the {megabytes:.1} MB {name}, against");
-        if index == 0 {
-            row(&format!("{subject} `jq empty`"), own / by_jq, "x", 0.5);
-            row(&format!("{subject} `tfexplain plan --show-fields`"), own / by_tfexplain, "x", 0.5);
-        } else {
-            row(&format!("{subject} the plan"), times[once] / own, "x", 1.0);
-        }
-        row(&format!("Peak memory, {name}"), peak / MEGABYTE, " MB", 4.0 * megabytes + 20.0);
-        row(&format!("Ten times the {name}: time"), times[tenfold] / times[once], "x", 12.0);
-        row(&format!("Ten times the {name}: memory"), peak_bytes(&files[tenfold])? / peak, "x", 12.0);
-        std::fs::remove_file(&files[tenfold])?;
-    }
-    row("Chromium, plan dropped to verdict painted, against `JSON.parse`", painted / parsed, "x", 5.0);
-    row("Chromium, longest main-thread task", longest_task, " ms", 100.0);
-    row(
-        "The site's wasm, scripts and styles, gzipped",
-        site::gzipped_size()? as f64 / 1000.0,
-        " KB",
-        site::MAX_GZIPPED_BYTES as f64 / 1000.0,
-    );
-    println!(
-        "\nOn the plan, the CLI took {:.0} ms, jq {:.0} ms, the page {painted:.0} ms and `JSON.parse` {parsed:.0} ms.",
-        own * 1000.0,
-        by_jq * 1000.0
-    );
+fn against_jq(plan: &Written) -> Result<()> {
+    let jq = which::which("jq").context("this needs jq, as from `sudo apt-get install jq`")?;
+    let [by_cli, by_jq] = costs(ROUNDS, [plan.given_to(&cli(), &[JSON]), plan.given_to(&jq, &["empty"])])?;
+    row("CLI on the 18 MB plan, against `jq empty`", by_cli.seconds / by_jq.seconds, "x", 0.35);
+    row("Peak memory on that plan", by_cli.peak_bytes / MEGABYTE, " MB", 4.0 * plan.bytes / MEGABYTE + 20.0);
+    Ok(())
+}
+
+fn against_tflint(eks: &Path, tflint: &Path) -> Result<()> {
+    let group = "module.eks_managed_node_group[\"a\"].aws_eks_node_group.this[0]";
+    let log = inputs::error(group, ".launch_template[0].version", "7", "8");
+    let mut explaining = Written::new("eks", &vec![("apply.log".to_owned(), log)])?.given_to(&cli(), &[JSON]);
+    explaining.push(eks.into());
+    let linting = vec![tflint.into(), "--force".into(), "--chdir".into(), eks.into()];
+    let [by_cli, by_tflint] = costs(GROWTH_ROUNDS, [explaining, linting])?;
+    row("CLI on the eks module with an error, against `tflint`", by_cli.seconds / by_tflint.seconds, "x", 0.1);
+    Ok(())
+}
+
+fn many_incidents() -> Result<()> {
+    let log = Written::new("incidents", &vec![shapes::failed_groups(10_000)])?;
+    let [cost] = costs(1, [log.given_to(&cli(), &[JSON])])?;
+    row("Peak memory with 10,000 incidents", cost.peak_bytes / MEGABYTE, " MB", 10.0 * log.bytes / MEGABYTE + 20.0);
+    Ok(())
+}
+
+fn in_chromium(plan: &Written) -> Result<()> {
+    let mut script = Node::set_up()?.command("node", &["tests/browser/bench.js"]);
+    let printed = script.args(&plan.arguments).env("PLANWHY_CHROMIUM", node::chromium()?).read(10)?;
+    let [painted, parsed, longest_task]: [f64; 3] = serde_json::from_str(&printed).with_context(|| printed.clone())?;
+    row("Page on that plan, from drop to verdict, against `JSON.parse`", painted / parsed, "x", 3.5);
+    row("The page's longest task meanwhile", longest_task, " ms", 100.0);
+    Ok(())
+}
+
+fn growth((name, count, make): (&str, usize, fn(usize) -> Files)) -> Result<()> {
+    let sizes = [Written::new("once", &make(count))?, Written::new("tenfold", &make(10 * count))?];
+    let cell = |options: &&[&str]| {
+        let [once, tenfold] = costs(GROWTH_ROUNDS, sizes.each_ref().map(|size| size.given_to(&cli(), options)))?;
+        let (time, memory) = (tenfold.seconds / once.seconds, tenfold.peak_bytes / once.peak_bytes);
+        Ok(marked(format!("{time:.1}x, {memory:.1}x"), time <= 15.0 && memory <= 12.0))
+    };
+    println!("| {count} {name} | {} |", MODES.iter().map(cell).collect::<Result<Vec<_>>>()?.join(" | "));
     Ok(())
 }

@@ -2,6 +2,11 @@
 //!
 //! Scripts, wasm and styles go into a folder named after their content, so no cache can mix two releases.
 
+mod articles;
+mod examples;
+mod hazards;
+mod single_file;
+
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -9,10 +14,12 @@ use anyhow::{Context, Result, ensure};
 use xtask::process::{Limited, command, progress};
 use xtask::{files, root, target};
 
-use crate::cause_pages;
 use crate::toolchain::Toolchain;
 
-pub const MAX_GZIPPED_BYTES: usize = 450_000;
+pub const MAX_GZIPPED_BYTES: usize = 600_000;
+
+/// A download, which no visit loads.
+const SINGLE_FILE: &str = "planwhy.html";
 
 type Site = BTreeMap<String, Vec<u8>>;
 
@@ -29,8 +36,9 @@ pub fn build(tools: &Toolchain) -> Result<()> {
         }
         site.insert(name.clone(), std::fs::read(built.join(name))?);
     }
-    site.extend(cause_pages::all().map(|(name, html)| (name, html.into_bytes())));
+    site.extend(articles::all()?.chain(examples::all()?).map(|(name, text)| (name, text.into_bytes())));
     xtask::fresh(&root("dist"))?;
+    xtask::write(&root("dist").join(SINGLE_FILE), single_file::of(&site)?)?;
     for (name, content) in released(site)? {
         xtask::write(&root("dist").join(name), content)?;
     }
@@ -65,11 +73,11 @@ fn released(mut site: Site) -> Result<Site> {
     Ok(placed)
 }
 
-/// All wasm, scripts and styles, each as gzip sends it.
+/// All that a visit loads or caches, each file as gzip sends it.
 pub fn gzipped_size() -> Result<usize> {
     const GZIP_FRAME_BYTES: usize = 18;
-    let code = files(&root("dist"))?.into_iter().filter(|name| is_code(name) || name == "sw.js");
-    code.map(|name| {
+    let loaded = files(&root("dist"))?.into_iter().filter(|name| name != SINGLE_FILE);
+    loaded.map(|name| {
         Ok(miniz_oxide::deflate::compress_to_vec(&std::fs::read(root("dist").join(name))?, 9).len() + GZIP_FRAME_BYTES)
     })
     .sum()
@@ -78,7 +86,7 @@ pub fn gzipped_size() -> Result<usize> {
 pub fn check_size() -> Result<()> {
     let size = gzipped_size()?;
     println!(
-        "The site's wasm, scripts and styles are {} KB gzipped. The limit is {} KB.",
+        "The site is {} KB gzipped. The limit is {} KB.",
         size / 1000,
         MAX_GZIPPED_BYTES / 1000
     );

@@ -1,0 +1,121 @@
+//! A patch applies with git, touches only what it must, and is withheld where it could be wrong.
+
+mod common;
+
+use common::repository::*;
+use common::{error, plan, update};
+use planwhy_core::report::Danger;
+use planwhy_core::{Options, explain_named};
+use serde_json::json;
+
+const LATEST: &str = "aws_launch_template.t.latest_version";
+const READ_BACK: &str = "\ndata \"aws_launch_template\" \"t\" {\n  id = aws_launch_template.t.id\n}\n";
+
+fn log() -> String {
+    failure("aws_launch_template.t", "aws_autoscaling_group.g")
+}
+
+fn patched(log: &str, source: &str) -> String {
+    let files = [("main.tf", source)];
+    applied(&explained(log, &files).patch.expect("a patch"), &files).remove(0)
+}
+
+fn file_reader(call: &str) -> String {
+    format!(
+        "resource \"local_file\" \"f\" {{\n  filename = \"f\"\n  content  = var.text\n}}\n\
+         resource \"a_b\" \"c\" {{\n  v = {call}\n}}\n"
+    )
+}
+
+#[test]
+fn line_ends_a_byte_order_mark_and_comments_stay() {
+    let (before, after) = (
+        format!("{TEMPLATE}\n{}", group(&format!("{LATEST} # newest"))),
+        format!("{TEMPLATE}{READ_BACK}\n{}", group(&format!("data.{LATEST} # newest"))),
+    );
+    let forms: [fn(&str) -> String; 4] = [
+        str::to_owned,
+        |text| text.replace('\n', "\r\n"),
+        |text| format!("\u{feff}{text}"),
+        |text| text.trim_end().to_owned(),
+    ];
+    for form in forms {
+        assert_eq!(patched(&log(), &form(&before)), form(&after));
+    }
+}
+
+#[test]
+fn one_patch_serves_all_instances_under_a_name_that_is_free() {
+    let log: String = ["a", "b"]
+        .map(|key| failure(&format!("aws_launch_template.t[{key:?}]"), &format!("aws_autoscaling_group.g[{key:?}]")))
+        .concat();
+    let repeated = |block: String| block.replacen("{\n", "{\n  for_each = var.pools\n\n", 1);
+    let source = repeated(group("aws_launch_template.t[each.key].latest_version"))
+        + "data \"aws_launch_template\" \"t\" {}\n"
+        + &repeated(TEMPLATE.to_owned());
+    let result = patched(&log, &source);
+    assert!(result.contains("version = data.aws_launch_template.t_2[each.key].latest_version\n"), "{result}");
+    let block = "}\n\ndata \"aws_launch_template\" \"t_2\" {\n  for_each = var.pools\n\n  id = aws_launch_template.t[each.key].id\n}\n";
+    assert!(result.ends_with(block) && result.matches("\"t_2\"").count() == 1, "{result}");
+}
+
+#[test]
+fn the_data_source_goes_into_the_culprits_module() {
+    let root = "module \"m\" {\n  source = \"./m\"\n}\n".to_owned() + &group("module.m.version");
+    let output = format!("output \"version\" {{\n  value = {LATEST}\n}}\n");
+    let files = [("main.tf", root.as_str()), ("m/main.tf", TEMPLATE), ("m/outputs.tf", &output)];
+    let patch = explained(&failure("module.m.aws_launch_template.t", "aws_autoscaling_group.g"), &files).patch.unwrap();
+    assert_eq!(applied(&patch, &files), [root.clone(), TEMPLATE.to_owned() + READ_BACK, output.replace("= ", "= data.")]);
+}
+
+#[test]
+fn a_file_is_taken_from_its_writer_in_the_same_form() {
+    let log = "local_file.f: Creating...\n".to_owned() + &error("a_b.c", ".v", "one", "two");
+    for (function, replacement) in [
+        ("file", "local_file.f.content"),
+        ("filebase64", "base64encode(local_file.f.content)"),
+        ("filemd5", "md5(local_file.f.content)"),
+        ("filesha256", "sha256(local_file.f.content)"),
+        ("filebase64sha256", "base64sha256(local_file.f.content)"),
+    ] {
+        assert_eq!(patched(&log, &file_reader(&format!("{function}(local_file.f.filename)"))), file_reader(replacement));
+    }
+}
+
+#[test]
+fn json_is_normalised_round_the_real_expression() {
+    let source = |value: &str| format!("resource \"a_b\" \"c\" {{\n  policy = {value}\n}}\n");
+    let log = error("a_b.c", ".policy", "{\"a\": 1}", "{\"a\":1}");
+    assert_eq!(patched(&log, &source("var.policy")), source("jsonencode(jsondecode(var.policy))"));
+}
+
+#[test]
+fn another_value_is_never_safe_and_names_its_other_readers() {
+    let source = "resource \"aws_s3_object\" \"o\" {\n  content = var.text\n}\nlocals {\n  tag = aws_s3_object.o.etag\n}\n\
+        resource \"a_b\" \"c\" {\n  v = local.tag\n}\nresource \"a_b\" \"bystander\" {\n  v = local.tag\n}\n";
+    let log = "aws_s3_object.o: Modifying... [id=o]\n".to_owned() + &error("a_b.c", ".v", "one", "two");
+    let incident = explained(&log, &[("main.tf", source)]).incidents.remove(0);
+    let sibling = incident.workarounds.iter().find(|one| one.id == "use-sibling").unwrap();
+    assert_eq!((sibling.risk, sibling.cost.contains("a_b.bystander")), (Danger::Caution, true));
+}
+
+#[test]
+fn a_redacted_report_has_no_patch() {
+    let (log, source) = (log(), group(LATEST) + TEMPLATE);
+    let mut options = Options::default();
+    options.redact = true;
+    let report = explain_named(&inputs(&log, &[("main.tf", &source)]), &options).unwrap();
+    assert!(!report.incidents[0].trail.is_empty());
+    assert!(report.patch.is_none() && report.incidents[0].workarounds.iter().all(|one| one.patch.is_none()));
+}
+
+#[test]
+fn a_patch_that_would_show_a_secret_is_withheld_and_says_so() {
+    let mut marked = update("a_b.s", json!({}), json!({ "k": "correct-horse-battery" }));
+    marked["change"]["after_sensitive"] = json!({ "k": true });
+    let plan = plan(vec![marked], json!({})).to_string();
+    let source = group(&format!("{LATEST} # correct-horse-battery")) + TEMPLATE;
+    let report = explained(&log(), &[("main.tf", &source), ("plan.json", &plan)]);
+    let json = serde_json::to_string(&report).unwrap();
+    assert!(report.patch.is_none() && json.contains("would show a sensitive value") && !json.contains("horse"));
+}
