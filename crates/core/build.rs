@@ -9,7 +9,7 @@ use std::{env, fs};
 use toml::{Table, Value};
 
 /// The fields that a row may leave out, and that Rust holds as an `Option`.
-const OPTIONAL: [&str; 19] = [
+const OPTIONAL: &[&str] = &[
     "advice",
     "after",
     "before",
@@ -19,6 +19,7 @@ const OPTIONAL: [&str; 19] = [
     "fix_source",
     "fixed_in",
     "needs",
+    "enabled_by",
     "only_if",
     "provider",
     "reported_from",

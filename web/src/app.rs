@@ -47,8 +47,10 @@ fn App(props: &AppProps) -> Html {
     let on_action = use_callback(state.dispatcher(), |action, dispatcher| dispatcher.dispatch(action));
     // An address must not name what the user has since replaced.
     use_effect_with(state.takeovers, |count| {
- if *count > 0 { route::leave(); }
-});
+        if *count > 0 {
+            route::leave();
+        }
+    });
     let engine = use_memo((), |()| Engine::new(on_action.clone()));
     let is_dragging = use_drops(&on_action);
     use_route(&engine, &on_action);

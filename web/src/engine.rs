@@ -81,7 +81,8 @@ impl Engine {
         };
         let message = Array::of1(&serde_json::to_string(&request).unwrap_throw().into());
         blobs.into_iter().for_each(|blob| _ = message.push(blob));
-        let is_outdated = |old: &Request| request.is_about_input() && old.is_about_input() && old.edition != request.edition;
+        let is_outdated =
+            |old: &Request| request.is_about_input() && old.is_about_input() && old.edition != request.edition;
         let supersedes = inner.pending.iter().any(|(old, _)| is_outdated(old));
         let is_wasted = supersedes && Date::now() - inner.busy_since > SUPERSEDE_MS;
         let was_idle = inner.pending.is_empty();

@@ -6,7 +6,10 @@ use js_sys::{Array, Promise, Reflect};
 use planwhy_core::source::{MAX_SOURCE_FILES, is_skipped_folder, is_source_file};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry, HtmlElement, Url};
+use web_sys::{
+    Blob, DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry, HtmlElement,
+    Url,
+};
 
 use crate::input::Attachment;
 
@@ -91,8 +94,8 @@ async fn entries(folder: &FileSystemDirectoryEntry) -> Vec<FileSystemEntry> {
     let (reader, mut all) = (folder.create_reader(), Vec::new());
     loop {
         let next = Promise::new(&mut |done, failed| _ = reader.read_entries_with_callback_and_callback(&done, &failed));
-        match JsFuture::from(next).await.map(Array::unchecked_from_js) {
-            Ok(batch) if batch.length() > 0 => all.extend(batch.iter().map(JsCast::unchecked_into)),
+        match JsFuture::from(next).await.map(<Array>::unchecked_from_js) {
+            Ok(batch) if batch.length() > 0 => all.extend(batch.iter().map(JsCast::unchecked_into::<FileSystemEntry>)),
             _ => return all,
         }
     }

@@ -63,7 +63,10 @@ pub enum Action {
     Clear,
     Restore,
     /// The address now has this fragment. A reference leaves the guest where it is.
-    Navigate { fragment: String, keeps_guest: bool },
+    Navigate {
+        fragment: String,
+        keeps_guest: bool,
+    },
     ShowExample(&'static str, String, Input),
     RefuseLink(&'static str),
     ShowSensitive(bool),
@@ -178,7 +181,8 @@ impl State {
     fn take_over(&mut self) -> &mut Input {
         if self.guest.is_some() {
             self.set_aside();
-            self.entered = self.guest.take_if(|guest| guest.example.is_none()).map(|guest| guest.input).unwrap_or_default();
+            self.entered =
+                self.guest.take_if(|guest| guest.example.is_none()).map(|guest| guest.input).unwrap_or_default();
             self.host(None);
         }
         self.takeovers += 1;
@@ -229,7 +233,9 @@ impl State {
         match (reply.body, request.task) {
             (Body::Progress(stage), _) => self.progress = Some(stage.into()),
             (Body::View(view), _) => (self.view, self.problem) = (Some(view.into()), None),
-            (Body::Shared(shared), Task::Share(_, hidden)) if hidden == self.hidden => self.shared = Some(shared.into()),
+            (Body::Shared(shared), Task::Share(_, hidden)) if hidden == self.hidden => {
+                self.shared = Some(shared.into())
+            }
             (Body::Json(_), _) => self.wants_json = false,
             (Body::Reference(page), _) => self.reference = Some(page.into()),
             (Body::Opened(text), Task::Open(fragment)) => {

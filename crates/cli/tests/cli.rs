@@ -84,7 +84,8 @@ fn a_gate_does_not_pass_a_plan_that_is_cut_off_or_only_printed() {
 #[test]
 fn a_folder_gives_a_patch_whatever_else_is_in_it() {
     let source = std::fs::read_to_string("../../tests/lab/scenarios/launch-template/config/main.tf").unwrap();
-    let folder = folder_of(&[("main.tf", &source), ("terraform.tfstate", "{"), (".terraform/providers/x/broken.tf", "{")]);
+    let folder =
+        folder_of(&[("main.tf", &source), ("terraform.tfstate", "{"), (".terraform/providers/x/broken.tf", "{")]);
     #[cfg(unix)]
     std::os::unix::fs::symlink(".", folder.path().join("loop")).unwrap();
     let (status, patch, message) = run(&[APPLY, &path(&folder, ""), "--diff"], b"");

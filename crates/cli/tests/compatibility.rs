@@ -22,7 +22,8 @@ fn losses(old: &Value, new: &Value, place: &str) -> Vec<String> {
             kept.flat_map(|(key, value)| losses(value, &new[key], &format!("{place}/{key}"))).collect()
         }
         Value::Array(items) => {
-            let is_kept = |item: &&Value| new.as_array().into_iter().flatten().any(|other| losses(item, other, "").is_empty());
+            let is_kept =
+                |item: &&Value| new.as_array().into_iter().flatten().any(|other| losses(item, other, "").is_empty());
             items.iter().filter(|item| !is_kept(item)).map(|item| format!("{place}: {item}")).collect()
         }
         _ => (old != new).then(|| format!("{place}: {old}")).into_iter().collect(),
@@ -31,7 +32,8 @@ fn losses(old: &Value, new: &Value, place: &str) -> Vec<String> {
 
 #[test]
 fn every_field_and_id_of_the_schema_remains() {
-    let [old, new] = [released("schema.json"), run(&["--schema"], b"").1].map(|text| serde_json::from_str(&text).unwrap());
+    let [old, new] =
+        [released("schema.json"), run(&["--schema"], b"").1].map(|text| serde_json::from_str(&text).unwrap());
     assert_eq!(losses(&old, &new, ""), [""; 0]);
     assert!(losses(&new, &old, "").iter().any(|place| place.contains("/trail")));
 }
@@ -61,7 +63,10 @@ fn a_saved_report_opens_whole() {
 fn a_link_opens_with_its_diagnosis() {
     let report: Report = serde_json::from_str(&run(&[released("link.txt").trim(), "--format=json"], b"").1).unwrap();
     let incident = &report.incidents[0];
-    assert_eq!((incident.causes[0].id.as_str(), incident.causes[0].confidence.as_str()), ("stale-upstream-value", "confirmed"));
+    assert_eq!(
+        (incident.causes[0].id.as_str(), incident.causes[0].confidence.as_str()),
+        ("stale-upstream-value", "confirmed")
+    );
     assert_eq!(incident.culprit.as_ref().unwrap().address, "aws_launch_template.web");
 }
 
@@ -97,7 +102,12 @@ fn every_rust_call_keeps_its_type() {
     let share::Tracker { url, summary, .. } = tracker(&report.incidents[0]).unwrap();
     assert!(url.starts_with("https://github.com/") && !summary.is_empty());
     let page = reference::page(&report.incidents[0].causes[0].id).unwrap();
-    for written in [render::text(&report, style), render::markdown(&report), render::page_text(&page, style), render::page_markdown(&page)] {
+    for written in [
+        render::text(&report, style),
+        render::markdown(&report),
+        render::page_text(&page, style),
+        render::page_markdown(&page),
+    ] {
         assert!(written.contains(&page.title));
     }
     assert_eq!(render::spans("a `b`").collect::<Vec<_>>(), [("a ", false), ("b", true)]);

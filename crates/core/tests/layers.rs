@@ -8,12 +8,18 @@ fn layers() -> Vec<String> {
     page.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once("/` |")?.0.to_owned())).collect()
 }
 
-/// What a file names at the top of the crate. `depth` is how many `super`s lead there.
+/// What a file names at the top of the crate, outside its tests. `depth` is how many `super`s lead there.
 fn imports(code: &str, depth: usize) -> Vec<String> {
-    let code = code.split("#[cfg(test)]\nmod tests {").next().unwrap();
-    let code: String = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-    let first_name = |rest: &str| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap().to_owned();
-    ["crate::".to_owned(), "super::".repeat(depth)].iter().flat_map(|top| code.split(top).skip(1).map(first_name)).collect()
+    let mut found = Vec::new();
+    for item in code.split("\n\n").take_while(|item| !(item.starts_with("#[cfg(test)]\nmod ") && item.contains(" {"))) {
+        let item: String = item.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+        let first_name = |rest: &str| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap().to_owned();
+        for top in ["crate::".to_owned(), "super::".repeat(depth)].iter().filter(|_| !item.starts_with("#[cfg(test)]"))
+        {
+            found.extend(item.split(top).skip(1).map(first_name));
+        }
+    }
+    found
 }
 
 #[test]
@@ -37,6 +43,7 @@ fn no_folder_imports_from_one_below_it() {
 
 #[test]
 fn each_way_to_name_a_folder_is_seen() {
-    let code = "use crate::rules::Rule;\nuse crate::{share, base};\nfn f() { super::super::render::text(); super::x(); }";
+    let code =
+        "use crate::rules::Rule;\nuse crate::{share, base};\nfn f() { super::super::render::text(); super::x(); }";
     assert_eq!(imports(code, 2), ["rules", "", "render"]);
 }

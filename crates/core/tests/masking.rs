@@ -19,7 +19,9 @@ const ENCODINGS: [(&str, fn(&str) -> String); 9] = [
     ("plain", |secret| format!("neighbour {secret} end")),
     ("jsonencode", |secret| json!({ "neighbour": secret }).to_string().replace('&', "\\u0026").replace('<', "\\u003c")),
     ("jsonencode twice", |secret| json!({ "neighbour": json!([secret]).to_string() }).to_string()),
-    ("urlencode", |secret| format!("neighbour?q={}", utf8_percent_encode(secret, NON_ALPHANUMERIC)).replace("%20", "+")),
+    ("urlencode", |secret| {
+        format!("neighbour?q={}", utf8_percent_encode(secret, NON_ALPHANUMERIC)).replace("%20", "+")
+    }),
     ("yamlencode", |secret| format!("\"neighbour\": |-\n  {}\n", secret.replace('\n', "\n  "))),
     ("base64 in text", |secret| format!("neighbour: {} end", STANDARD.encode(secret))),
     ("base64 of text round it", |secret| format!("neighbour: {}", STANDARD.encode(format!("x={secret};")))),
@@ -64,7 +66,11 @@ fn no_copy_shows_and_the_text_round_it_does() {
         let copy = encode(&secret);
         let copier = update("a_b.c", json!({ "v": "old" }), json!({ "v": copy, "m": { &copy: 1 } }));
         let plan = plan(vec![marked, copier], json!({})).to_string();
-        for (log, redact) in [(String::new(), false), (error("a_b.c", ".v", &copy, "new"), false), (error("a_b.c", ".v", &copy, "new"), true)] {
+        for (log, redact) in [
+            (String::new(), false),
+            (error("a_b.c", ".v", &copy, "new"), false),
+            (error("a_b.c", ".v", &copy, "new"), true),
+        ] {
             let output = every_output(&log, &plan, redact);
             assert_eq!(words.iter().find(|word| output.contains(&word[..7])), None, "{name}, seed {seed}: {output}");
             assert!(redact || output.contains("neighbour"), "{name}, seed {seed}: {output}");

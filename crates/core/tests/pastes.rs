@@ -211,3 +211,17 @@ fn a_sentence_that_was_edited_keeps_what_it_says() {
         assert_eq!((finding.path.as_str(), finding.change.as_str()), (path, change));
     }
 }
+
+#[test]
+fn single_quotes_round_lines_go_and_those_in_a_value_stay() {
+    let clean = common::error("a_b.c", ".v", "it's 'one'", "two");
+    let quoted = clean
+        .replace(" \"registry", " '\"registry")
+        .replace("for .v: was", "for' '.v: was'")
+        .replace("now cty", "now 'cty");
+    let finding = common::report(&[&quoted]).incidents.remove(0).findings.remove(0);
+    assert_eq!(
+        serde_json::json!([finding.path, finding.before, finding.after]),
+        serde_json::json!([".v", "it's 'one'", "two"])
+    );
+}

@@ -65,7 +65,10 @@ fn the_data_source_goes_into_the_culprits_module() {
     let output = format!("output \"version\" {{\n  value = {LATEST}\n}}\n");
     let files = [("main.tf", root.as_str()), ("m/main.tf", TEMPLATE), ("m/outputs.tf", &output)];
     let patch = explained(&failure("module.m.aws_launch_template.t", "aws_autoscaling_group.g"), &files).patch.unwrap();
-    assert_eq!(applied(&patch, &files), [root.clone(), TEMPLATE.to_owned() + READ_BACK, output.replace("= ", "= data.")]);
+    assert_eq!(
+        applied(&patch, &files),
+        [root.clone(), TEMPLATE.to_owned() + READ_BACK, output.replace("= ", "= data.")]
+    );
 }
 
 #[test]
@@ -78,7 +81,10 @@ fn a_file_is_taken_from_its_writer_in_the_same_form() {
         ("filesha256", "sha256(local_file.f.content)"),
         ("filebase64sha256", "base64sha256(local_file.f.content)"),
     ] {
-        assert_eq!(patched(&log, &file_reader(&format!("{function}(local_file.f.filename)"))), file_reader(replacement));
+        assert_eq!(
+            patched(&log, &file_reader(&format!("{function}(local_file.f.filename)"))),
+            file_reader(replacement)
+        );
     }
 }
 
@@ -94,9 +100,12 @@ fn another_value_is_never_safe_and_names_its_other_readers() {
     let source = "resource \"aws_s3_object\" \"o\" {\n  content = var.text\n}\nlocals {\n  tag = aws_s3_object.o.etag\n}\n\
         resource \"a_b\" \"c\" {\n  v = local.tag\n}\nresource \"a_b\" \"bystander\" {\n  v = local.tag\n}\n";
     let log = "aws_s3_object.o: Modifying... [id=o]\n".to_owned() + &error("a_b.c", ".v", "one", "two");
-    let incident = explained(&log, &[("main.tf", source)]).incidents.remove(0);
-    let sibling = incident.workarounds.iter().find(|one| one.id == "use-sibling").unwrap();
-    assert_eq!((sibling.risk, sibling.cost.contains("a_b.bystander")), (Danger::Caution, true));
+    let [versioned, unversioned] = ["resource \"aws_s3_bucket_versioning\" \"v\" {}\n", ""].map(|versioning| {
+        let incident = explained(&log, &[("main.tf", source), ("bucket.tf", versioning)]).incidents.remove(0);
+        incident.workarounds.into_iter().find(|one| one.id == "use-sibling").unwrap()
+    });
+    assert_eq!((versioned.risk, versioned.cost.contains("a_b.bystander")), (Danger::Caution, true));
+    assert_eq!((versioned.patch.is_some(), unversioned.patch), (true, None));
 }
 
 #[test]

@@ -30,7 +30,11 @@ fn only_the_wanted_part_of_each_kind_of_expression_is_followed() {
         let value = expression.replace("WANTED", LATEST).replace("OTHER", "aws_launch_template.other.latest_version");
         let locals = format!("locals {{\n  v = {value}\n}}\n{TEMPLATE}{OTHER}");
         let report = explained(&log(), &[("group.tf", &group("local.v")), ("main.tf", &locals)]);
-        assert_eq!(blame(&report), (LATEST.to_owned(), vec!["group.tf:3".to_owned(), "main.tf:2".to_owned()]), "{value}");
+        assert_eq!(
+            blame(&report),
+            (LATEST.to_owned(), vec!["group.tf:3".to_owned(), "main.tf:2".to_owned()]),
+            "{value}"
+        );
     }
 }
 
@@ -55,7 +59,10 @@ fn line_ends_a_byte_order_mark_and_a_bad_block_change_nothing() {
     let clean = group(LATEST) + TEMPLATE;
     let expected = blame(&explained(&log(), &[("main.tf", &clean)]));
     assert_eq!(expected.1, ["main.tf:3"]);
-    assert_eq!(blame(&explained(&log(), &[("main.tf", &format!("\u{feff}{}", clean.replace('\n', "\r\n")))])), expected);
+    assert_eq!(
+        blame(&explained(&log(), &[("main.tf", &format!("\u{feff}{}", clean.replace('\n', "\r\n")))])),
+        expected
+    );
     let damaged = explained(&log(), &[("main.tf", &(clean + "resource \"a_b\" \"c\" {\n  x = = 1\n}\n"))]);
     assert_eq!(blame(&damaged), expected);
     assert!(damaged.notes.iter().any(|note| note.contains("main.tf") && note.contains("10")), "{:?}", damaged.notes);
@@ -111,7 +118,8 @@ fn source_that_does_not_fit_is_not_used() {
 
 #[test]
 fn sixty_nested_modules_are_read() {
-    let call = |value: &str| format!("variable \"v\" {{}}\nmodule \"m\" {{\n  source = \"./m\"\n  v      = {value}\n}}\n");
+    let call =
+        |value: &str| format!("variable \"v\" {{}}\nmodule \"m\" {{\n  source = \"./m\"\n  v      = {value}\n}}\n");
     let texts: Vec<(String, String)> = (0..=60)
         .map(|depth| {
             let text = match depth {

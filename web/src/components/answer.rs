@@ -39,7 +39,11 @@ fn lists(view: &View, query: &Query, layout: Layout, on_action: &Callback<Action
         maybe((part.shown.len() < part.matching).then(|| row(vec![button(&label, None, ask)])))
     };
     let changes = view.changes.iter().enumerate().map(|(at, part)| {
-        let count = if part.matching == part.total { part.total.to_string() } else { format!("{} of {}", part.matching, part.total) };
+        let count = if part.matching == part.total {
+            part.total.to_string()
+        } else {
+            format!("{} of {}", part.matching, part.total)
+        };
         let is_open = at == 0 && !view.has_incidents && part.total <= UNFOLDED_CHANGES;
         let content = vec![
             tag("h2", "", vec![part.heading.as_str().into(), text("span", "muted", &format!(" {count}"))]),

@@ -49,7 +49,8 @@ impl Layout {
 
     /// What happened stands beside what to do, so that both fit the first screen.
     fn columns(self, blocks: &[Block]) -> Html {
-        let is_advice = |block: &Block| matches!(block, Block::Row(_, label, _) if ADVICE_LABELS.contains(&label.as_str()));
+        let is_advice =
+            |block: &Block| matches!(block, Block::Row(_, label, _) if ADVICE_LABELS.contains(&label.as_str()));
         let Some(start) = blocks.iter().position(is_advice) else { return self.all(blocks) };
         let (facts, rest) = blocks.split_at(start);
         let (advice, folds) = rest.split_at(rest.iter().take_while(|block| !matches!(block, Block::Fold(..))).count());
@@ -66,12 +67,16 @@ impl Layout {
         match block {
             Block::Verdict(tone, verdict) => tag("h2", "verdict", vec![prose("span", class(*tone), verdict)]),
             Block::Entry(_, title, blocks) => self.entry(title, blocks, false),
-            Block::Row(tone, label, blocks) => {
-                tag("div", "step", vec![text("h4", "", label), tag("div", class(*tone), vec![stack(vec![self.all(blocks)])])])
-            }
+            Block::Row(tone, label, blocks) => tag(
+                "div",
+                "step",
+                vec![text("h4", "", label), tag("div", class(*tone), vec![stack(vec![self.all(blocks)])])],
+            ),
             Block::Text(tone, words) => prose("p", class(*tone), words),
             Block::Title(title, labels) => {
-                let badges = labels.iter().flat_map(|(tone, label)| [" ".into(), tag("span", "badge", vec![text("span", class(*tone), label)])]);
+                let badges = labels.iter().flat_map(|(tone, label)| {
+                    [" ".into(), tag("span", "badge", vec![text("span", class(*tone), label)])]
+                });
                 tag("span", "title", std::iter::once(prose("strong", "", title)).chain(badges).collect())
             }
             Block::List(items) => {

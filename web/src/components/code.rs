@@ -15,7 +15,11 @@ const SHOWN_LINES: usize = 8;
 /// Each run of one kind is shortened by itself, so many removed lines never hide the added ones.
 pub fn diff(lines: &[DiffLine]) -> Html {
     let line = |line: &DiffLine| {
-        let parts = line.parts.iter().enumerate().map(|(at, part)| if at % 2 == 1 { text("mark", "", part) } else { part.into() });
+        let parts = line
+            .parts
+            .iter()
+            .enumerate()
+            .map(|(at, part)| if at % 2 == 1 { text("mark", "", part) } else { part.into() });
         tag("div", line.kind.as_str(), std::iter::once(format!("{} ", line.kind.sign()).into()).chain(parts).collect())
     };
     let runs: Vec<Vec<DiffLine>> = lines.chunk_by(|one, other| one.kind == other.kind).map(<[_]>::to_vec).collect();
@@ -25,7 +29,15 @@ pub fn diff(lines: &[DiffLine]) -> Html {
 
 pub fn trail(steps: &[TrailStep]) -> Html {
     let step = |step: &TrailStep| {
-        tag("li", "", vec![text("span", "muted", &format!("{}:{}", step.file, step.line)), " ".into(), text("span", "", &step.text)])
+        tag(
+            "li",
+            "",
+            vec![
+                text("span", "muted", &format!("{}:{}", step.file, step.line)),
+                " ".into(),
+                text("span", "", &step.text),
+            ],
+        )
     };
     tag("ol", "trail", steps.iter().map(step).collect())
 }
@@ -40,7 +52,11 @@ pub fn patch(patch: &str) -> Html {
         };
         text("div", class, line)
     };
-    let controls = vec![copy_button("Copy", " the patch", patch), patch_button("Download", patch), prose("span", "muted", "Then: `git apply planwhy.patch`")];
+    let controls = vec![
+        copy_button("Copy", " the patch", patch),
+        patch_button("Download", patch),
+        prose("span", "muted", "Then: `git apply planwhy.patch`"),
+    ];
     stack(vec![tag("div", "diff patch", patch.lines().map(line).collect()), row(controls)])
 }
 
@@ -109,4 +125,3 @@ fn CopyButton(props: &CopyButtonProps) -> Html {
     };
     html! { <button type="button" aria-live="polite" {onclick}>{ outcome.unwrap_or(props.label) }{ text("span", "unseen", props.what) }</button> }
 }
-

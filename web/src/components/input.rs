@@ -15,8 +15,9 @@ const PLACEHOLDER: &str = "Paste the output of the failed apply, as it is: boxes
     A plan alone is checked before you apply: terraform show -json tfplan > plan.json";
 
 pub fn input(state: &State, on_action: &Callback<Action>) -> Html {
-    let oninput = on_action
-        .reform(|event: InputEvent| Action::Type(event.target_unchecked_into::<web_sys::HtmlTextAreaElement>().value()));
+    let oninput = on_action.reform(|event: InputEvent| {
+        Action::Type(event.target_unchecked_into::<web_sys::HtmlTextAreaElement>().value())
+    });
     let (on_paste, is_example) = (on_action.clone(), state.example().is_some());
     let onpaste = move |event: Event| {
         if let Some(action) = paste::action(event.unchecked_ref(), &event.target_unchecked_into(), is_example) {
@@ -32,7 +33,11 @@ pub fn input(state: &State, on_action: &Callback<Action>) -> Html {
         })
     };
     let input = state.input();
-    let chips = input.attachments.iter().enumerate().map(|(at, one)| chip(one, back_in_box(Box::new(move || Action::Detach(at)))));
+    let chips = input
+        .attachments
+        .iter()
+        .enumerate()
+        .map(|(at, one)| chip(one, back_in_box(Box::new(move || Action::Detach(at)))));
     let controls = vec![
         maybe(state.example().map(|label| text("strong", "badge warn", &format!("Example: {label}")))),
         picker("Add files", false, files::picked_files, on_action),
@@ -42,7 +47,11 @@ pub fn input(state: &State, on_action: &Callback<Action>) -> Html {
             true => text("span", "muted", "or drop them here. Nothing leaves your browser."),
             false => button("Clear", None, back_in_box(Box::new(|| Action::Clear))),
         },
-        maybe(state.can_restore().then(|| button("Bring back your earlier input", None, back_in_box(Box::new(|| Action::Restore))))),
+        maybe(
+            state
+                .can_restore()
+                .then(|| button("Bring back your earlier input", None, back_in_box(Box::new(|| Action::Restore)))),
+        ),
     ];
     html! {
         <div class="input">
@@ -58,7 +67,12 @@ pub fn examples() -> Html {
     tag("p", "row examples", std::iter::once(text("span", "muted", "Real failures:")).chain(links).collect())
 }
 
-fn picker(label: &str, is_folder: bool, take: fn(Option<FileList>) -> Vec<Attachment>, on_action: &Callback<Action>) -> Html {
+fn picker(
+    label: &str,
+    is_folder: bool,
+    take: fn(Option<FileList>) -> Vec<Attachment>,
+    on_action: &Callback<Action>,
+) -> Html {
     let onchange = on_action.reform(move |event: Event| {
         let picker: HtmlInputElement = event.target_unchecked_into();
         let attachments = take(picker.files());
@@ -66,7 +80,7 @@ fn picker(label: &str, is_folder: bool, take: fn(Option<FileList>) -> Vec<Attach
         picker.set_value("");
         Action::Attach(attachments)
     });
-    html! { <label class="button">{ label }<input class="unseen" type="file" multiple=true webkitdirectory={is_folder.then_some("")} {onchange} /></label> }
+    html! { <label class="button">{ label }<input class="unseen" type="file" multiple=true webkitdirectory={is_folder} {onchange} /></label> }
 }
 
 fn chip(attachment: &Attachment, onclick: Callback<MouseEvent>) -> Html {

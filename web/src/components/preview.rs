@@ -19,10 +19,14 @@ pub fn preview(shared: &Shared, hidden: &[String], on_action: &Callback<Action>)
     let (lines, stand_ins) = (shared.preview.lines().map(str::to_owned).collect(), shared.stand_ins.clone());
     let lines = long(lines, SHOWN_LINES, "lines", move |text| line(text, &stand_ins, &hide));
     let label = "Hide other text: type it, then press Enter";
-    let undo = (!hidden.is_empty()).then(|| button("Show again what you hid", None, on_action.reform(|_| Action::Hide(Vec::new()))));
+    let undo = (!hidden.is_empty())
+        .then(|| button("Show again what you hid", None, on_action.reform(|_| Action::Hide(Vec::new()))));
     stack(vec![
         html! { <div class="preview" role="group" tabindex="0" aria-label="What the receiver reads">{ lines }</div> },
-        row(vec![html! { <input type="text" aria-label={label} placeholder={label} autocomplete="off" onchange={move |event| _ = onchange.emit(event)} /> }, maybe(undo)]),
+        row(vec![
+            html! { <input type="text" aria-label={label} placeholder={label} autocomplete="off" onchange={move |event| _ = onchange.emit(event)} /> },
+            maybe(undo),
+        ]),
     ])
 }
 
@@ -35,7 +39,8 @@ fn line(line: &str, stand_ins: &[String], hide: &Callback<String>) -> Html {
     }
     let text = serde_json::from_str(value).unwrap_or_else(|_| value.to_owned());
     let onclick = hide.reform(move |_| text.clone());
-    let value = html! { <button type="button" title="Hide this value" {onclick}>{ for marked(value, stand_ins) }</button> };
+    let value =
+        html! { <button type="button" title="Hide this value" {onclick}>{ for marked(value, stand_ins) }</button> };
     tag("div", "", marked(label, stand_ins).into_iter().chain([value]).collect())
 }
 

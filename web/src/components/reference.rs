@@ -17,7 +17,11 @@ pub fn page(page: &[Block], state: &State) -> Html {
     let content = vec![
         stack(vec![html! { <Arrival key={id.clone()}>{ prose("h2", "verdict", title) }</Arrival> }]),
         row(vec![link("", "Close this reference", &way_back(state))]),
-        tag("div", "card stack", vec![text("h3", "unseen", "Reference"), Layout { powershell: state.powershell }.all(blocks)]),
+        tag(
+            "div",
+            "card stack",
+            vec![text("h3", "unseen", "Reference"), Layout { powershell: state.powershell }.all(blocks)],
+        ),
     ];
     tag("div", "stack answer", content)
 }

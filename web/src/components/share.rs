@@ -28,17 +28,29 @@ pub fn panel(outlet: Outlet, state: &State, on_action: &Callback<Action>) -> Htm
             Outlet::Link => link_to_copy(shared),
             Outlet::Markdown => markdown(shared),
             Outlet::Tracker if shared.trackers.is_empty() => paragraph(NO_TRACKER),
-            Outlet::Tracker => {
-                shared.trackers.iter().map(tracker).chain([fold("The whole report as Markdown", markdown(shared))]).collect()
-            }
+            Outlet::Tracker => shared
+                .trackers
+                .iter()
+                .map(tracker)
+                .chain([fold("The whole report as Markdown", markdown(shared))])
+                .collect(),
         };
         let doubt = "Without its secrets and the rest of the plan, this does not give quite the same diagnosis.";
-        stack(vec![preview(shared, &state.hidden, on_action), maybe((!shared.is_faithful).then(|| notice("warn", doubt))), way_out])
+        stack(vec![
+            preview(shared, &state.hidden, on_action),
+            maybe((!shared.is_faithful).then(|| notice("warn", doubt))),
+            way_out,
+        ])
     });
-    let heading = vec![text("h2", "", "This is what would go out"), button("Close", None, on_action.reform(|_| close_panel()))];
+    let heading =
+        vec![text("h2", "", "This is what would go out"), button("Close", None, on_action.reform(|_| close_panel()))];
     let parts = vec![
         tag("div", "row toolbar", heading),
-        text("p", "muted", "Stand-ins are marked. No search finds every secret, so read it first, and click a value to hide it."),
+        text(
+            "p",
+            "muted",
+            "Stand-ins are marked. No search finds every secret, so read it first, and click a value to hide it.",
+        ),
         content.unwrap_or_else(|| text("p", "muted", "Looking for secrets…")),
     ];
     tag("section", "card stack share", parts)
@@ -49,7 +61,10 @@ fn raw(label: &'static str, content: &str, rows: &'static str) -> Html {
 }
 
 fn markdown(shared: &Shared) -> Html {
-    stack(vec![raw("The Markdown", &shared.markdown, "12"), row(vec![copy_button("Copy the Markdown", "", &shared.markdown)])])
+    stack(vec![
+        raw("The Markdown", &shared.markdown, "12"),
+        row(vec![copy_button("Copy the Markdown", "", &shared.markdown)]),
+    ])
 }
 
 fn link_to_copy(shared: &Shared) -> Html {
@@ -65,7 +80,10 @@ fn link_to_copy(shared: &Shared) -> Html {
     stack(vec![
         maybe((link.len() > LONG_LINK_BYTES).then(|| notice("warn", long))),
         raw("The link", link, "2"),
-        row(vec![copy_button("Copy the link", "", link), text("span", "muted", &format!("Values replaced: {}. {remark}", shared.stand_ins.len()))]),
+        row(vec![
+            copy_button("Copy the link", "", link),
+            text("span", "muted", &format!("Values replaced: {}. {remark}", shared.stand_ins.len())),
+        ]),
         fold("The text in the link", raw("What the link holds", &shared.excerpt, "12")),
     ])
 }

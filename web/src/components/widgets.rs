@@ -69,4 +69,3 @@ pub fn link(class: &'static str, label: &str, url: &str) -> Html {
 pub fn button(label: &str, is_pressed: Option<bool>, onclick: Callback<MouseEvent>) -> Html {
     html! { <button type="button" aria-pressed={is_pressed.map(|is| if is { "true" } else { "false" })} {onclick}>{ label }</button> }
 }
-

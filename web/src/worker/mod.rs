@@ -29,7 +29,9 @@ pub fn start() {
     let mut memory = Memory::default();
     let on_message = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
         let parts: Array = event.data().unchecked_into();
-        let Ok(request) = serde_json::from_str::<Request>(&parts.shift().as_string().unwrap_or_default()) else { return };
+        let Ok(request) = serde_json::from_str::<Request>(&parts.shift().as_string().unwrap_or_default()) else {
+            return;
+        };
         let files: Vec<Blob> = parts.iter().map(JsCast::unchecked_into).collect();
         send(request.id, false, memory.answer(&request, &files).unwrap_or_else(Body::Refused));
     });
@@ -61,8 +63,12 @@ impl Memory {
                 Ok(Some(text)) if text.trim().is_empty() => return Err("This link holds no text.".to_owned()),
                 opened => opened.and_then(|text| text.ok_or(Error::DamagedLink)).map(Body::Opened),
             },
-            Task::View(query) => self.report(request, query).map(|report| Body::View(view::of(report, request, query, false))),
-            Task::Json => self.report(request, &Query::default()).map(|report| Body::Json(serde_json::to_string(report).unwrap_throw())),
+            Task::View(query) => {
+                self.report(request, query).map(|report| Body::View(view::of(report, request, query, false)))
+            }
+            Task::Json => self
+                .report(request, &Query::default())
+                .map(|report| Body::Json(serde_json::to_string(report).unwrap_throw())),
             Task::Share(base, hidden) => {
                 let report = self.report.as_ref().map(|(_, report)| report);
                 sharing::prepare(&self.inputs(), report, base, hidden).map(|shared| Body::Shared(shared.into()))

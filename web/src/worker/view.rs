@@ -13,7 +13,8 @@ struct Filter(Vec<String>);
 
 impl Filter {
     fn new(text: &str) -> Self {
-        let words = text.split_whitespace().map(|word| word.trim_matches(['(', ')', '`', ':', ',']).to_ascii_lowercase());
+        let words =
+            text.split_whitespace().map(|word| word.trim_matches(['(', ')', '`', ':', ',']).to_ascii_lowercase());
         Self(words.collect())
     }
 
@@ -37,7 +38,10 @@ fn incident_words(incident: &Incident) -> Vec<String> {
 
 fn risk_words(risk: &Risk) -> Vec<String> {
     let heading = format!("{}{} {}", risk.address, risk.path, risk.confidence.as_str());
-    [heading, risk.summary.clone(), risk.cause.clone()].into_iter().chain(risk.culprit.iter().map(culprit_name)).collect()
+    [heading, risk.summary.clone(), risk.cause.clone()]
+        .into_iter()
+        .chain(risk.culprit.iter().map(culprit_name))
+        .collect()
 }
 
 fn change_words(change: &PlannedChange) -> Vec<String> {
@@ -52,7 +56,9 @@ fn action(change: &PlannedChange) -> &str {
 /// `is_early` says that the attributes of the changes are still to come.
 pub fn of(report: &Report, request: &Request, query: &Query, is_early: bool) -> Box<View> {
     let filter = Filter::new(&query.filter);
-    let blocks = outline::filtered(report, &|one| filter.passes(&|| incident_words(one)), &|one| filter.passes(&|| risk_words(one)));
+    let blocks = outline::filtered(report, &|one| filter.passes(&|| incident_words(one)), &|one| {
+        filter.passes(&|| risk_words(one))
+    });
     let (mut opening, mut entries, mut closing) = (Vec::new(), Vec::new(), Vec::new());
     for block in blocks {
         match block {
@@ -64,7 +70,9 @@ pub fn of(report: &Report, request: &Request, query: &Query, is_early: bool) -> 
     let matching = entries.len();
     entries.truncate(ENTRIES * (query.more[0] + 1));
     let changes = outline::changes(report).into_iter().zip(&query.more[1..]).map(|((heading, all), more)| {
-        let is_wanted = |one: &&PlannedChange| (query.action.is_empty() || action(one) == query.action) && filter.passes(&|| change_words(one));
+        let is_wanted = |one: &&PlannedChange| {
+            (query.action.is_empty() || action(one) == query.action) && filter.passes(&|| change_words(one))
+        };
         let wanted: Vec<&PlannedChange> = all.iter().filter(is_wanted).collect();
         let shown = wanted.iter().take(ENTRIES * (more + 1)).map(|one| change(one, report, is_early)).collect();
         Part { heading: heading.to_owned(), shown, matching: wanted.len(), total: all.len() }

@@ -25,4 +25,3 @@ pub fn run(arguments: &[&str], input: &[u8]) -> (i32, String, String) {
     let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
     (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }
-

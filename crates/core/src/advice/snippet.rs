@@ -4,7 +4,7 @@ use super::edit::Edit;
 use crate::base::address::Address;
 use crate::base::path::{self, Step};
 use crate::base::quote::{key, quote};
-use crate::catalogue::facts::{Family, Mirror};
+use crate::catalogue::facts::{Family, Merged, Mirror};
 
 type Setting<'e> = (&'e [Step<'e>], &'e str);
 
@@ -15,7 +15,11 @@ pub(super) fn write(edits: &[Edit]) -> Option<String> {
             Edit::Declare(text) => blocks.push(text.clone()),
             Edit::Set { address, path, expression } => {
                 victim = Some(Address::scan(address)?);
-                settings.push((path::steps(path), expression.as_str()));
+                let mut steps = path::steps(path);
+                if let Some(merged) = Merged::named(path::root(path)) {
+                    steps[0] = Step::Key(merged.given.into());
+                }
+                settings.push((steps, expression.as_str()));
             }
             _ => return None,
         }
@@ -94,6 +98,11 @@ mod tests {
     fn nests_blocks_once_and_keeps_keys_as_text() {
         let expected = "resource \"aws_b\" \"c\" {\n  # ...\n  rule {\n    # ...\n    tags = {\n      # ...\n      \"$${a}\\n\" = 1\n    }\n    size = 1\n  }\n}";
         assert_eq!(set("module.m.aws_b.c", &[r#".rule[0].tags["${a}\n"]"#, ".rule[0].size"]).unwrap(), expected);
+    }
+
+    #[test]
+    fn sets_the_tags_and_not_the_providers_copy_of_them() {
+        assert!(set("aws_b.c", &[r#".tags_all["k"]"#]).unwrap().contains("  tags = {"));
     }
 
     #[test]

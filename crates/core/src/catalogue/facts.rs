@@ -6,9 +6,9 @@ use crate::base::value::Value;
 
 table! { Merged from "merged" { attribute: Text, given: Text, setting: Text, } }
 table! { Mirror from "mirror" { resource: Text, attribute: Text, argument: Text, exempted_by: Option<Text>, exempt_by_default: Texts, } }
-table! { FileWriter from "writer" { resource: Text, argument: Text, needs: Option<Text>, caveat: Option<Text>, reads: Texts, } }
+table! { FileWriter from "writer" { resource: Text, argument: Text, inputs: Texts, needs: Option<Text>, caveat: Option<Text>, reads: Texts, } }
 table! { FileReader from "reader" { data: Text, argument: Text, since: Option<Text>, reads: Texts, } }
-table! { Sibling from "sibling" { resources: Texts, attribute: Text, expression: Text, needs: Option<Text>, differs: Text, } }
+table! { Sibling from "sibling" { resources: Texts, attribute: Text, expression: Text, needs: Option<Text>, enabled_by: Option<Text>, differs: Text, } }
 table! { Floating from "floating" { resources: Texts, upstream: Option<Text>, constant: Text, differs: Text, } }
 table! { Respelt from "respelt" { resource: Text, kinds: Texts, paths: Texts, } }
 table! { Dropped from "dropped" { resource: Text, path: Text, when: Option<Text>, instead: Text, expression: Text, } }

@@ -154,6 +154,11 @@ impl Rewritten {
             .max_by_key(|row| row.certain)
     }
 
+    /// The service adds its defaults, of which hardly any configuration spells out all.
+    pub(crate) fn fills_in(&self) -> bool {
+        self.how == "filled"
+    }
+
     /// Only the layout changes, and that only where it was not compact already.
     pub(crate) fn is_only_layout(&self) -> bool {
         self.how == "json"

@@ -71,6 +71,8 @@ pub(crate) struct Writer {
     pub path: String,
     /// The reader is made to wait for it.
     pub is_awaited: bool,
+    /// For a step that runs a command: the command names the file, or the file is an archive, which nobody edits.
+    pub builds_it: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

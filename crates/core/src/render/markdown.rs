@@ -100,7 +100,9 @@ impl Markdown {
                 }
             }
             (_, false) => self.folded(heading, &mut |out| {
-                out.block(&Block::List(changes.iter().map(|change| super::outline::change_title(change, report)).collect()))
+                out.block(&Block::List(
+                    changes.iter().map(|change| super::outline::change_title(change, report)).collect(),
+                ))
             }),
         }
     }

@@ -115,7 +115,11 @@ pub fn answer(report: &Report) -> Vec<Block> {
 }
 
 /// The same, with entries for only some incidents and risks.
-pub fn filtered(report: &Report, shows_incident: &dyn Fn(&Incident) -> bool, shows_risk: &dyn Fn(&Risk) -> bool) -> Vec<Block> {
+pub fn filtered(
+    report: &Report,
+    shows_incident: &dyn Fn(&Incident) -> bool,
+    shows_risk: &dyn Fn(&Risk) -> bool,
+) -> Vec<Block> {
     let groups = alike(report.incidents.iter());
     let mut blocks = vec![verdict(report, &groups)];
     if groups.len() > 1 {

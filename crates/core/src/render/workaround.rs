@@ -3,6 +3,9 @@
 use super::outline::{Block, Tone, commands, fold, text};
 use crate::report::{Danger, Effect, Workaround};
 
+/// A longer snippet is mostly the blocks round the change, and would push the rest off the first screen.
+const SHOWN_SNIPPET_LINES: usize = 14;
+
 pub(super) fn tone(risk: Danger) -> Tone {
     match risk {
         Danger::Safe => Tone::Quiet,
@@ -43,7 +46,8 @@ fn grounds(one: &Workaround) -> impl Iterator<Item = Block> {
 
 /// For the first screen. A cure with no edit to show is told in words.
 pub(super) fn leading(one: &Workaround, with_commands: bool) -> Vec<Block> {
-    let change = change(one);
+    let is_long = one.patch.is_none() && one.hcl.as_ref().is_some_and(|hcl| hcl.lines().count() > SHOWN_SNIPPET_LINES);
+    let (change, long_change) = if is_long { (None, change(one)) } else { (change(one), None) };
     let is_told = one.effect == Effect::Cures && one.patch.is_none() && change.is_none();
     let (detail, run) = (text(&one.detail), commands(&one.commands, &one.powershell));
     let folded = [(!is_told).then(|| detail.clone()), run.clone().filter(|_| !with_commands)]
@@ -55,6 +59,7 @@ pub(super) fn leading(one: &Workaround, with_commands: bool) -> Vec<Block> {
         cost(one),
         is_told.then_some(detail),
         change,
+        fold("The change, as HCL", long_change.into_iter().collect()),
         run.filter(|_| with_commands),
         fold("Why, and how sure", folded.collect()),
     ];

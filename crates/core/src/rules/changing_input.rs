@@ -237,24 +237,44 @@ fn foresee(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
             {
                 continue;
             }
-            // A build can give the same bytes again, and a new resource can write what is on disk already.
-            let contents = FileWriter::of(writer.resource_type()).and_then(|row| row.needs);
-            let values = graph.plan.and_then(|plan| Some(plan.values(plan.instance(&writer.address)?)));
-            let is_new = contents.zip(values).is_some_and(|(name, values)| {
-                values.before.get(name).is_some() && values.changed_arguments().any(|changed| changed == name)
-            });
             let summary = reason!(
                 "A file is read in the plan, and {} writes it during apply. If its bytes change, this resource fails.",
                 Fact::instance(&writer.address)
             );
             let fit = rewritten(Fit::new(Fair), &writer)
-                .rated(if is_new && writer.surely_feeds() { Good } else { Fair })
+                .rated(if writer.surely_feeds() && gives_new_bytes(graph, &writer, origin) { Good } else { Fair })
                 .blaming_all(&[writer]);
             forecasts.push(Forecast {
                 cures,
                 ..Forecast::new(victim, &origin.feeds, fit, summary, "Apply what writes the file first, then the rest.")
             });
         }
+    }
+}
+
+/// A build from the same inputs can give the same bytes again, and a new resource can write what is on disk already.
+fn gives_new_bytes(graph: &Graph<'_>, writer: &Suspect, origin: &Origin) -> bool {
+    let End::File { writers, .. } = &origin.end else { return false };
+    let row = Address::scan(&writer.address).and_then(|address| FileWriter::of(address.typed()));
+    let has_new = |address: &str, is_input: &dyn Fn(&str) -> bool, allows_unknown: bool| {
+        graph.planned_values(address).filter(|values| !values.before.is_null()).is_some_and(|values| {
+            let is_known = |name: &str| values.after.get(name).is_some_and(|value| !value.any(&Value::is_unknown));
+            values.changed_arguments().any(|name| is_input(name) && (allows_unknown || is_known(name)))
+        })
+    };
+    // A trigger that is unknown is most often `timestamp()`, which says nothing of the sources.
+    let is_rebuilt = |address: &str| has_new(address, &|name| name.starts_with("triggers"), false);
+    let is_rewritten = |address: &str, row: &FileWriter| has_new(address, &|name| any_glob(row.inputs, name), true);
+    match row {
+        Some(_) if writer.action == Some(Action::Read) => {
+            let waits = graph.feeds(&writer.address).map(|trail| trail.waits.clone()).unwrap_or_default();
+            waits.iter().flat_map(|wait| graph.awaited(wait)).any(|actor| {
+                is_rebuilt(actor.address)
+                    || FileWriter::of(resource_type(actor.address)).is_some_and(|row| is_rewritten(actor.address, row))
+            })
+        }
+        Some(row) => is_rewritten(&writer.address, row),
+        None => writers.iter().all(|step| step.builds_it) && is_rebuilt(&writer.address),
     }
 }
 

@@ -62,7 +62,10 @@ fn marked(figure: String, is_met: bool) -> String {
 
 fn row(measure: &str, figure: f64, unit: &str, at_most: f64) {
     let digits = if unit == "x" { 2 } else { 0 };
-    println!("| {measure} | {} | {at_most:.digits$}{unit} |", marked(format!("{figure:.digits$}{unit}"), figure <= at_most));
+    println!(
+        "| {measure} | {} | {at_most:.digits$}{unit} |",
+        marked(format!("{figure:.digits$}{unit}"), figure <= at_most)
+    );
 }
 
 /// `eks` is a checkout of terraform-aws-modules' eks module, which is not part of this repository.

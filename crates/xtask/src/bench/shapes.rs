@@ -38,7 +38,8 @@ fn template(address: String, at: usize) -> Value {
 }
 
 fn group(address: String, at: usize) -> Value {
-    let side = |size| json!({ "max_size": size, "launch_template": [{ "id": format!("lt-{at:017}"), "version": "7" }] });
+    let side =
+        |size| json!({ "max_size": size, "launch_template": [{ "id": format!("lt-{at:017}"), "version": "7" }] });
     change(address, "update", side(2), side(3))
 }
 
@@ -60,11 +61,14 @@ fn group_block(upstream: &str) -> Value {
 }
 
 fn group_source(repeat: &str, version: &str) -> String {
-    format!("resource \"aws_autoscaling_group\" \"g\" {{\n{repeat}  launch_template {{\n    version = {version}\n  }}\n}}\n")
+    format!(
+        "resource \"aws_autoscaling_group\" \"g\" {{\n{repeat}  launch_template {{\n    version = {version}\n  }}\n}}\n"
+    )
 }
 
 fn pairs(count: usize, upstream: fn(usize) -> String) -> impl Iterator<Item = Value> {
-    (0..count).flat_map(move |at| [template(upstream(at), at), group(format!("aws_autoscaling_group.g[\"k{at}\"]"), at)])
+    (0..count)
+        .flat_map(move |at| [template(upstream(at), at), group(format!("aws_autoscaling_group.g[\"k{at}\"]"), at)])
 }
 
 fn indexed_module(count: usize) -> Files {
@@ -87,20 +91,31 @@ fn errors_with_plan(count: usize) -> Files {
 
 fn errors_with_source(count: usize) -> Files {
     let repeat = "  for_each = local.pools\n";
-    let source = format!("locals {{\n  pools = {{\n{}  }}\n}}\n", each(count, |at| format!("    k{at} = {{ template = \"k{at}\" }}\n")))
-        + &TEMPLATE.replacen("{\n", &format!("{{\n{repeat}"), 1)
+    let source = format!(
+        "locals {{\n  pools = {{\n{}  }}\n}}\n",
+        each(count, |at| format!("    k{at} = {{ template = \"k{at}\" }}\n"))
+    ) + &TEMPLATE.replacen("{\n", &format!("{{\n{repeat}"), 1)
         + &group_source(repeat, "aws_launch_template.t[each.value.template].latest_version");
     vec![failed_groups(count), ("source/main.tf".to_owned(), source)]
 }
 
 fn rules(count: usize, references: &str) -> (String, String) {
     let rules: Value = (0..count).map(|at| json!({ "name": format!("rule-number-{at}"), "version": "7" })).collect();
-    let expressions = vec![json!({ "name": { "references": [references] }, "version": { "references": [references] } }); count];
+    let expressions =
+        vec![json!({ "name": { "references": [references] }, "version": { "references": [references] } }); count];
     let changes = [
         template("aws_launch_template.t".to_owned(), 0),
-        change("aws_x.a".to_owned(), "update", json!({ "rule": rules, "size": 1 }), json!({ "rule": rules, "size": 2 })),
+        change(
+            "aws_x.a".to_owned(),
+            "update",
+            json!({ "rule": rules, "size": 1 }),
+            json!({ "rule": rules, "size": 2 }),
+        ),
     ];
-    plan(changes.into_iter(), json!({ "resources": [{ "address": "aws_x.a", "expressions": { "rule": expressions } }] }))
+    plan(
+        changes.into_iter(),
+        json!({ "resources": [{ "address": "aws_x.a", "expressions": { "rule": expressions } }] }),
+    )
 }
 
 fn errors_of_one(count: usize) -> Files {
@@ -121,7 +136,8 @@ fn delayed_reads(count: usize) -> Files {
         ]
     });
     let user = json!({ "address": "aws_d.a", "expressions": { "p_id": { "references": ["data.aws_p.a.id"] } } });
-    let call = json!({ "depends_on": ["aws_z.base"], "module": { "resources": [{ "address": "data.aws_p.a" }, user] } });
+    let call =
+        json!({ "depends_on": ["aws_z.base"], "module": { "resources": [{ "address": "data.aws_p.a" }, user] } });
     vec![plan(changes, json!({ "resources": [{ "address": "aws_z.base" }], "module_calls": { "m": call } }))]
 }
 
@@ -154,7 +170,8 @@ fn repository(count: usize) -> Files {
         ("variables.tf", each(10, |at| format!("variable \"v{at}\" {{\n  type    = string\n  default = \"x\"\n}}\n"))),
         ("outputs.tf", "output \"id\" {\n  value = aws_launch_template.t.id\n}\n".to_owned()),
     ];
-    let modules = (0..count / 4).flat_map(|at| parts.clone().map(|(name, text)| (format!("source/m{at}/{name}"), text)));
+    let modules =
+        (0..count / 4).flat_map(|at| parts.clone().map(|(name, text)| (format!("source/m{at}/{name}"), text)));
     let calls = each(count / 4 - 1, |at| format!("module \"m{at}\" {{\n  source = \"./m{at}\"\n}}\n"));
     let failure = log(error("module.m7.aws_autoscaling_group.g", VERSION, "7", "8"));
     [failure, ("source/main.tf".to_owned(), calls)].into_iter().chain(modules.take(count - 4)).collect()

@@ -7,8 +7,11 @@ use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd, html};
 /// Each page by its file name.
 pub fn all() -> Result<impl Iterator<Item = (String, String)>> {
     let links: String = reference::causes().map(|(id, title)| format!("- [{title}]({id}.html)\n")).collect();
-    let index =
-        document("../", "The causes of \"Provider produced inconsistent final plan\"", &format!("## The causes\n\n{links}"));
+    let index = document(
+        "../",
+        "The causes of \"Provider produced inconsistent final plan\"",
+        &format!("## The causes\n\n{links}"),
+    );
     let pages = reference::causes().filter_map(|(id, _)| reference::page(id)).map(|page| {
         let headline = page.example.lines().next().unwrap_or("").trim_start_matches("Error: ");
         (
@@ -34,5 +37,8 @@ fn document(root: &str, title: &str, markdown: &str) -> String {
     let (mut escaped_title, mut body) = (String::new(), String::new());
     html::push_html(&mut escaped_title, std::iter::once(Event::Text(title.into())));
     html::push_html(&mut body, events);
-    include_str!("../../../../web/static/article.html").replace("__ROOT__", root).replace("__TITLE__", &escaped_title).replace("__BODY__", &body)
+    include_str!("../../../../web/static/article.html")
+        .replace("__ROOT__", root)
+        .replace("__TITLE__", &escaped_title)
+        .replace("__BODY__", &body)
 }

@@ -20,8 +20,10 @@ pub fn all() -> Result<Vec<(String, String)>> {
     let pack = |(id, scenario, captures): &(&str, &str, &[&str])| {
         let folder = root("tests/lab/scenarios").join(scenario);
         let source = files(&folder.join("config"))?.into_iter().filter(|name| is_source_file(name));
-        let places = captures.iter().map(|name| ("capture", name.to_string())).chain(source.map(|name| ("config", name)));
-        let read = |(part, name): (&str, String)| Ok((name.clone(), std::fs::read_to_string(folder.join(part).join(name))?));
+        let places =
+            captures.iter().map(|name| ("capture", name.to_string())).chain(source.map(|name| ("config", name)));
+        let read =
+            |(part, name): (&str, String)| Ok((name.clone(), std::fs::read_to_string(folder.join(part).join(name))?));
         Ok((format!("examples/{id}.json"), serde_json::to_string(&places.map(read).collect::<Result<Vec<_>>>()?)?))
     };
     EXAMPLES.iter().map(pack).collect()

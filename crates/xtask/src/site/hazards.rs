@@ -39,16 +39,23 @@ fn word<'r>(row: &'r Value, key: &str) -> Option<&'r str> {
 /// A field's one or several names.
 fn names(row: &Value, key: &str) -> String {
     let all = items(row.get(key)).filter_map(Value::as_str).chain(word(row, key));
-    all.map(|name| if name == "*" { "an argument".to_owned() } else { format!("`{name}`") }).collect::<Vec<_>>().join(", ")
+    all.map(|name| if name == "*" { "an argument".to_owned() } else { format!("`{name}`") })
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn sentence(kind: &str, row: &Value) -> Option<String> {
     let attributes = names(row, "attributes") + &names(row, "attribute");
     match kind {
-        "stale" => Some(format!("A change of {} changes {attributes}, which the plan shows as unchanged.", names(row, "triggers"))),
+        "stale" => Some(format!(
+            "A change of {} changes {attributes}, which the plan shows as unchanged.",
+            names(row, "triggers")
+        )),
         "rewritten" => Some(format!("The provider writes {attributes} in another way than it planned.")),
         "deferred" => Some(format!("Read during apply, it gives another value for {attributes} than it planned.")),
-        "replacing" => Some(format!("A value for {attributes} that is unknown in the plan can turn an update into a replacement.")),
+        "replacing" => {
+            Some(format!("A value for {attributes} that is unknown in the plan can turn an update into a replacement."))
+        }
         _ => None,
     }
 }
@@ -57,9 +64,16 @@ fn entry(sentence: &str, row: &Value) -> String {
     let versions = [("Seen in", "seen_in"), ("Not seen in", "absent_in")].into_iter().filter_map(|(label, key)| {
         Some(names(row, key)).filter(|names| !names.is_empty()).map(|names| format!(" {label} {names}."))
     });
-    let certainty = if row.get("certain").and_then(Value::as_bool) == Some(true) { "" } else { " Reported as possible only." };
-    let source = word(row, "source").filter(|source| source.starts_with("https://")).map(|url| format!(" [Source]({url})"));
+    let certainty =
+        if row.get("certain").and_then(Value::as_bool) == Some(true) { "" } else { " Reported as possible only." };
+    let source =
+        word(row, "source").filter(|source| source.starts_with("https://")).map(|url| format!(" [Source]({url})"));
     let reproduction = word(row, "reproduction")
         .map(|hcl| format!("<details><summary>Reproduction</summary>\n\n```hcl\n{hcl}```\n\n</details>\n\n"));
-    format!("{sentence}{}{certainty}{}\n\n{}", versions.collect::<String>(), source.unwrap_or_default(), reproduction.unwrap_or_default())
+    format!(
+        "{sentence}{}{certainty}{}\n\n{}",
+        versions.collect::<String>(),
+        source.unwrap_or_default(),
+        reproduction.unwrap_or_default()
+    )
 }

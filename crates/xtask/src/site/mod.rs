@@ -77,19 +77,17 @@ fn released(mut site: Site) -> Result<Site> {
 pub fn gzipped_size() -> Result<usize> {
     const GZIP_FRAME_BYTES: usize = 18;
     let loaded = files(&root("dist"))?.into_iter().filter(|name| name != SINGLE_FILE);
-    loaded.map(|name| {
-        Ok(miniz_oxide::deflate::compress_to_vec(&std::fs::read(root("dist").join(name))?, 9).len() + GZIP_FRAME_BYTES)
-    })
-    .sum()
+    loaded
+        .map(|name| {
+            Ok(miniz_oxide::deflate::compress_to_vec(&std::fs::read(root("dist").join(name))?, 9).len()
+                + GZIP_FRAME_BYTES)
+        })
+        .sum()
 }
 
 pub fn check_size() -> Result<()> {
     let size = gzipped_size()?;
-    println!(
-        "The site is {} KB gzipped. The limit is {} KB.",
-        size / 1000,
-        MAX_GZIPPED_BYTES / 1000
-    );
+    println!("The site is {} KB gzipped. The limit is {} KB.", size / 1000, MAX_GZIPPED_BYTES / 1000);
     ensure!(size <= MAX_GZIPPED_BYTES, "the site is too large");
     Ok(())
 }

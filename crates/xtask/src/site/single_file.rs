@@ -8,12 +8,19 @@ use sha2::{Digest, Sha256};
 use super::Site;
 
 pub fn of(site: &Site) -> Result<String> {
-    let text = |name: &str| Ok::<_, anyhow::Error>(std::str::from_utf8(site.get(name).with_context(|| format!("the build has no {name}"))?)?);
-    let styles = site.keys().filter(|name| name.ends_with(".css")).map(|name| text(name)).collect::<Result<String>>()?;
+    let text = |name: &str| {
+        Ok::<_, anyhow::Error>(std::str::from_utf8(
+            site.get(name).with_context(|| format!("the build has no {name}"))?,
+        )?)
+    };
+    let styles =
+        site.keys().filter(|name| name.ends_with(".css")).map(|name| text(name)).collect::<Result<String>>()?;
     let glue = classic(text("page.js")?);
-    let start = include_str!("../../../../web/static/single.js").replace("import init from \"./page.js\";", "const init = __wbg_init;");
+    let start = include_str!("../../../../web/static/single.js")
+        .replace("import init from \"./page.js\";", "const init = __wbg_init;");
     let script = format!("{glue}\n{}\n{{\n{start}}}", text("guard.js")?);
-    let wasm = miniz_oxide::deflate::compress_to_vec_zlib(site.get("page_bg.wasm").context("the build has no wasm")?, 9);
+    let wasm =
+        miniz_oxide::deflate::compress_to_vec_zlib(site.get("page_bg.wasm").context("the build has no wasm")?, 9);
     let mut carried = inert("wasm", &STANDARD.encode(wasm)) + &inert("glue", &glue);
     for name in site.keys() {
         if let Some(id) = name.strip_prefix("examples/").and_then(|name| name.strip_suffix(".json")) {
@@ -52,6 +59,9 @@ fn inert(id: &str, content: &str) -> String {
 
 /// wasm-bindgen's module as a plain script. It needs its own address only to fetch the wasm, which it is handed here.
 fn classic(module: &str) -> String {
-    let lines = module.lines().filter(|line| !line.starts_with("export ")).map(|line| line.replace("import.meta.url", "location.href"));
+    let lines = module
+        .lines()
+        .filter(|line| !line.starts_with("export "))
+        .map(|line| line.replace("import.meta.url", "location.href"));
     lines.collect::<Vec<_>>().join("\n") + "\n"
 }

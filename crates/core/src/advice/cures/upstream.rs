@@ -5,9 +5,10 @@ use crate::advice::edit::Edit;
 use crate::advice::enclosure::{Enclosure, is_movable};
 use crate::advice::remedy::*;
 use crate::advice::subject::Subject;
-use crate::base::address::Address;
+use crate::base::address::{Address, resource_type};
 use crate::base::path;
 use crate::base::quote::quote;
+use crate::base::value::Value;
 use crate::catalogue::facts::{Floating, Sibling};
 use crate::catalogue::hazards::ReadBack;
 use crate::evidence::graph::Graph;
@@ -160,8 +161,12 @@ pub(crate) fn sibling(subject: &Subject<'_, '_>) -> Option<Remedy> {
     if mention.as_ref().zip(row.needs).is_some_and(|(mention, needed)| !mention.block.sets(needed)) {
         return None;
     }
+    let is_on = row.enabled_by.map_or(Some(true), |switch| is_filled_in(subject, row, switch));
+    if is_on == Some(false) {
+        return None;
+    }
     let edits = mention
-        .filter(|mention| !mention.instance.contains('*'))
+        .filter(|mention| is_on.is_some() && !mention.instance.contains('*'))
         .map(|mention| Edit::Replace { site: mention.site, text: row.expression.replace("{}", &mention.instance) });
     let remedy = Remedy {
         id: RemedyId::UseSibling,
@@ -179,6 +184,14 @@ pub(crate) fn sibling(subject: &Subject<'_, '_>) -> Option<Remedy> {
             .with("stale", &path::leaf(&format!(".{attribute}")))
             .with("differs", Fact::words(row.differs)),
     )
+}
+
+/// Whether a sibling has a value at all. The plan shows that, and the source only that something turns it on.
+fn is_filled_in(subject: &Subject<'_, '_>, row: &Sibling, switch: &str) -> Option<bool> {
+    let values = subject.fit.culprit.as_ref().and_then(|culprit| subject.graph.planned_values(&culprit.address));
+    let held = values.and_then(|values| values.before.at(row.expression.strip_prefix("{}")?));
+    let is_declared = || subject.graph.declared().iter().any(|pattern| resource_type(pattern) == switch);
+    held.filter(|held| **held != Value::NotShown).map(|held| !held.is_unset()).or_else(|| is_declared().then_some(true))
 }
 
 /// For an argument that its provider stores in another form: use the expression that sets it.

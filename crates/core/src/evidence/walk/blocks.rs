@@ -65,6 +65,20 @@ impl<'a> Walker<'a> {
         })
     }
 
+    /// Whether a command of a build step has a word in it.
+    pub(super) fn mentions(&self, step: &str, word: &str) -> bool {
+        let Some((body, scope)) = Address::scan(step).and_then(|address| self.enter(&address)) else { return false };
+        let mut is_found = false;
+        for command in body.blocks_named("provisioner").filter_map(|block| block.body.value("command")) {
+            command.walk(&mut |part| {
+                is_found |= self
+                    .constant(part, &scope)
+                    .is_some_and(|text| text.as_str().is_some_and(|text| text.contains(word)));
+            });
+        }
+        is_found
+    }
+
     fn note_resource(&self, survey: &mut Survey<'a>, pattern: String, body: &'a Body, scope: &Scope<'a>) {
         survey.may_create_first |= body.lifecycle("create_before_destroy").is_some();
         if body.blocks_named("provisioner").any(|block| block.labels == ["local-exec"]) {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::base::escape::unescape;
+use crate::base::escape::{closing_quote, unescape};
 use crate::base::text::{contains_any, head};
 
 pub(crate) fn repair(passage: &str) -> Cow<'_, str> {
@@ -26,7 +26,21 @@ pub(crate) fn repair(passage: &str) -> Cow<'_, str> {
             text = text.replace("\"\"", "\"").into();
         }
     }
+    if contains_any(&wording, &["rovider '\"", "' '", "'\n'"]) {
+        text = without_line_quotes(&text).into();
+    }
     text
+}
+
+/// People put each line in single quotes to mark it as code. A quote inside a string is the value's.
+fn without_line_quotes(passage: &str) -> String {
+    let (mut out, mut rest) = (String::new(), passage);
+    while let Some((outside, string)) = rest.split_once('"') {
+        let end = closing_quote(string).map_or(string.len(), |at| at + 1);
+        out.extend([&outside.replace('\'', ""), "\"", &string[..end]]);
+        rest = &string[end..];
+    }
+    out + &rest.replace('\'', "")
 }
 
 /// Copying from a GitHub Actions log turns digits that match a line number into `[62](https://…#step:6:63)`.

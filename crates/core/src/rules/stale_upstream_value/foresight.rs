@@ -219,7 +219,15 @@ pub(super) fn rewritten(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
             else {
                 continue;
             };
-            // What a create fills in depends on what the configuration leaves out.
+            // A part that is picked out of the value, such as a container's name, can come back as it was.
+            let plain = |value: &Value| Some(value.revealed().primitive_text()?.replace('\\', ""));
+            let whole = graph.planned(&suspect.address, &suspect.path).and_then(plain);
+            let holds_whole = known_leaves(graph, victim, &origin.feeds)
+                .iter()
+                .any(|(_, leaf)| plain(leaf).zip(whole.as_ref()).is_some_and(|(text, whole)| text.contains(whole)));
+            let is_exposed = hazard(&suspect.address, &suspect.path)
+                .is_some_and(|row| row.fills_in() && graph.exposure(&row.releases()) == Exposure::Exposed);
+            let strength = if holds_whole && is_exposed && suspect.surely_feeds() { Good } else { Fair };
             let summary = reason!(
                 "{} is planned as it is configured, but its create can store another form, and this resource will then fail.",
                 &suspect
@@ -228,7 +236,7 @@ pub(super) fn rewritten(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
             let forecast = Forecast::new(
                 victim,
                 &origin.feeds,
-                Fit::new(Fair).blaming_all(&[suspect]),
+                Fit::new(strength).blaming_all(&[suspect]),
                 summary,
                 "Apply the upstream resource first, then the rest.",
             );

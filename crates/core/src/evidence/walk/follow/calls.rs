@@ -3,6 +3,7 @@
 use super::{Follower, Steps, Way};
 use crate::base::address::{Address, is_within};
 use crate::base::path::{self, Step};
+use crate::base::text::any_glob;
 use crate::base::value::Value;
 use crate::catalogue::facts::FileWriter;
 use crate::evidence::walk::evaluate::element;
@@ -12,6 +13,8 @@ use crate::model::trail::{End, Writer};
 
 /// More build steps than this cannot be told apart.
 const MAX_BUILD_STEPS: usize = 8;
+
+const ARCHIVES: [&str; 5] = ["*.zip", "*.jar", "*.war", "*.tgz", "*.tar*"];
 
 fn prefixed(first: Step<'static>, rest: Steps<'_>) -> Vec<Step<'static>> {
     std::iter::once(first).chain(rest.iter().cloned()).collect()
@@ -125,7 +128,7 @@ impl<'a> Follower<'_, 'a> {
                 FileWriter::of(address.typed()).is_some_and(|writer| writer.argument == path::root(&reference.path));
             if names_file || survey.build_steps.iter().any(|step| is_within(&reference.pattern, step)) {
                 let path = if names_file { reference.path.clone() } else { String::new() };
-                writers.push(Writer { pattern: reference.pattern.clone(), path, is_awaited: true });
+                writers.push(Writer { pattern: reference.pattern.clone(), path, is_awaited: true, builds_it: false });
             }
         }
         let is_awaited = |pattern: &str| {
@@ -143,6 +146,7 @@ impl<'a> Follower<'_, 'a> {
                 pattern: pattern.clone(),
                 path,
                 is_awaited: is_awaited(pattern),
+                builds_it: false,
             }));
         }
         if writers.is_empty() {
@@ -150,9 +154,15 @@ impl<'a> Follower<'_, 'a> {
                 pattern: step.clone(),
                 path: String::new(),
                 is_awaited: is_awaited(step),
+                builds_it: false,
             });
             let (awaited, others): (Vec<_>, Vec<_>) = steps.partition(|writer| writer.is_awaited);
             writers.extend(if awaited.is_empty() { others } else { awaited }.into_iter().take(MAX_BUILD_STEPS));
+        }
+        let base_name = name.as_deref().and_then(Value::as_str).and_then(|name| name.rsplit('/').next());
+        for step in writers.iter_mut().filter(|writer| writer.path.is_empty()) {
+            step.builds_it =
+                base_name.is_some_and(|name| any_glob(&ARCHIVES, name) || self.walker.mentions(&step.pattern, name));
         }
         writers
     }
