@@ -12,15 +12,6 @@ function parts(inputs) {
   return all;
 }
 
-/** @typedef {import("./planwhy.js").Inputs} Inputs */
-
-/** @param {Inputs} inputs */
-function parts(inputs) {
-  const all = [inputs].flat();
-  if (!all.every((input) => typeof input === "string")) throw new TypeError("planwhy takes a string or an array of strings.");
-  return all;
-}
-
 /** @type {typeof import("./planwhy.js").init} */
 export const init = async (wasm) => void (await load(wasm && { module_or_path: wasm }));
 

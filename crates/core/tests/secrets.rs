@@ -104,11 +104,11 @@ fn likely_secrets_are_replaced_and_the_diagnosis_holds() {
         for secret in ["210987654321", "akiaios", "\"pw", "ada@", "hunter2", "ahvudgvy"] {
             assert!(!output.contains(secret), "{secret} in {output}");
         }
-        let [own, redacted] =
+        let [original, redacted] =
             [report(&[&text]), explain(&[&text], &redacting()).unwrap()].map(|mut report| report.incidents.remove(0));
-        assert_eq!(redacted.causes[0].id, own.causes[0].id);
-        assert_eq!(own.causes[0].id, cause);
-        assert_eq!(redacted.findings[0].source.last_line, own.findings[0].source.last_line);
+        assert_eq!(redacted.causes[0].id, original.causes[0].id);
+        assert_eq!(original.causes[0].id, cause);
+        assert_eq!(redacted.findings[0].source.last_line, original.findings[0].source.last_line);
     }
 }
 

@@ -178,3 +178,22 @@ fn too_many_files_are_refused() {
     let refusal = explain_named(&inputs(&error("a_b.c", ".x", "1", "2"), &files), &Options::default());
     assert_eq!(refusal.unwrap_err(), planwhy_core::Error::TooManyFiles);
 }
+
+#[test]
+fn an_argument_that_is_given_null_is_computed() {
+    let source = group(LATEST) + &TEMPLATE.replace("description", "latest_version").replace("\"two\"", "null");
+    let incident = explained(&log(), &[("main.tf", &source)]).incidents.remove(0);
+    assert!(incident.verdict.contains("planned as unchanged"), "{}", incident.verdict);
+}
+
+#[test]
+fn a_path_that_is_unknown_whenever_the_build_runs_is_no_risk() {
+    let risks = |attribute: &str| {
+        let source = format!(
+            "resource \"null_resource\" \"b\" {{\n  triggers = {{ v = var.v }}\n  provisioner \"local-exec\" {{}}\n}}\n\
+             resource \"a_b\" \"c\" {{\n  v = filemd5(\"${{null_resource.b.{attribute}}}.zip\")\n}}\n"
+        );
+        explained("", &[("main.tf", &source)]).risks.len()
+    };
+    assert_eq!(["triggers.v", "id"].map(risks), [1, 0]);
+}

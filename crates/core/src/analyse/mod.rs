@@ -124,7 +124,10 @@ fn listed_plans(material: &Material<'_>) -> Vec<usize> {
         let mut actions: Vec<_> = listed.map(|instance| (instance.address.as_str(), instance.action)).collect();
         actions.sort_unstable_by_key(|(address, _)| *address);
         match plans[*at].header.printed_by.map(|run| material.log.runs[run].unit.as_deref()) {
-            None => seen.insert((None, actions)) || true,
+            None => {
+                seen.insert((None, actions));
+                true
+            }
             Some(unit) => !seen.contains(&(None, actions.clone())) && seen.insert((Some(unit), actions)),
         }
     };

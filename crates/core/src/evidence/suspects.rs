@@ -95,9 +95,12 @@ pub(crate) enum Fate {
 /// Many victims ask about the same upstream, which can have many instances.
 #[derive(Default)]
 pub(super) struct Memory {
-    by_fate: RefCell<HashMap<(String, String, Fate), Rc<[String]>>>,
+    by_fate: RefCell<HashMap<Asked, Rc<[String]>>>,
     by_text: RefCell<HashMap<(String, String), Rc<HeldTexts>>>,
 }
+
+/// An address with `[*]` for its keys, a path, and what may become of that.
+type Asked = (String, String, Fate);
 
 /// The instances and paths at which the plan has each text.
 type HeldTexts = HashMap<String, Vec<(String, String)>>;

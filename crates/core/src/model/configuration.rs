@@ -52,8 +52,11 @@ pub(crate) struct Configuration<'a> {
     pub locks: BTreeMap<String, Vec<ProviderVersion>>,
     /// The folder of source that each Terragrunt unit runs, by the unit's folder.
     pub units: BTreeMap<String, String>,
-    pub parse: Option<fn(&[SourceFile<'_>], &[usize]) -> Module>,
+    pub parse: Option<Parser>,
 }
+
+/// Makes a module from those of the files that it is given the places of.
+type Parser = fn(&[SourceFile<'_>], &[usize]) -> Module;
 
 /// A root module.
 #[derive(Clone)]

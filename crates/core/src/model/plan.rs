@@ -178,6 +178,8 @@ impl<'a> Instance<'a> {
     }
 }
 
+type LinksReader = fn(&[&str]) -> Links;
+
 /// What plan JSON records of how resources hang together.
 #[derive(Default)]
 pub(crate) struct Links {
@@ -222,7 +224,7 @@ pub(crate) struct Plan<'a> {
     pub marked: Vec<Value>,
     pub secrets: Rc<Secrets>,
     /// The texts that `links` is made from, with the reader's function for them.
-    pub encoded_links: Option<(Vec<&'a str>, fn(&[&str]) -> Links)>,
+    pub encoded_links: Option<(Vec<&'a str>, LinksReader)>,
     links: OnceCell<Links>,
     by_address: OnceCell<HashMap<String, usize>>,
     drifted: OnceCell<HashMap<String, usize>>,

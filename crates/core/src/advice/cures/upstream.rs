@@ -97,7 +97,7 @@ pub(crate) fn read_back(subject: &Subject<'_, '_>) -> Option<Remedy> {
     let remedy = Remedy {
         id: RemedyId::ReadBack,
         title: "Read {read} back through a data source",
-        detail: "Put a {data} data source beside the resource, in its module, and take {read} from there. Whenever the resource changes, \
+        detail: "Put the data source {data} beside the resource, in its module, and take {read} from there. Whenever the resource changes, \
             the next plan shows that value as known after apply, and what uses it as changing.",
         edits: edits.unwrap_or_default(),
         keeps_value: true,

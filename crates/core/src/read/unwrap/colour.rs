@@ -60,7 +60,7 @@ fn skip_bare_code<'a>(text: &'a str, spelling: &str) -> Option<&'a str> {
     // `[5m]` is a duration in a monitoring query. A reset is none, nor what follows a spelt escape byte.
     let numbers = &code[..code.len() - rest.len()];
     let may_be_duration = text.starts_with('[') && !matches!(numbers, "0" | "22" | "39") && !numbers.contains(';');
-    rest.strip_prefix('m').filter(|after| !numbers.is_empty() && !(may_be_duration && after.starts_with(']')))
+    rest.strip_prefix('m').filter(|after| !(numbers.is_empty() || may_be_duration && after.starts_with(']')))
 }
 
 /// The text without bare colour codes. Only for text that is known to hold no value.

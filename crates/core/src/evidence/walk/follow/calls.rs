@@ -126,7 +126,12 @@ impl<'a> Follower<'_, 'a> {
             let Some(address) = Address::scan(&reference.pattern) else { continue };
             let names_file =
                 FileWriter::of(address.typed()).is_some_and(|writer| writer.argument == path::root(&reference.path));
-            if names_file || survey.build_steps.iter().any(|step| is_within(&reference.pattern, step)) {
+            let is_build_step = survey.build_steps.iter().any(|step| is_within(&reference.pattern, step));
+            // A step's id is unknown whenever it runs, and so is the path. The function then waits until apply.
+            if is_build_step && reference.path == ".id" {
+                return Vec::new();
+            }
+            if names_file || is_build_step {
                 let path = if names_file { reference.path.clone() } else { String::new() };
                 writers.push(Writer { pattern: reference.pattern.clone(), path, is_awaited: true, builds_it: false });
             }

@@ -166,15 +166,18 @@ impl<'a> Follower<'_, 'a> {
         let pattern = self.instance(format!("{}{local}", scope.frame.address), body, &mut steps, way);
         let decided = &steps[..steps.iter().position(|step| *step == Step::Any).unwrap_or(steps.len())];
         let path = path::written(if matches!(decided.first(), Some(Step::Key(_))) { decided } else { &[] });
-        let is_argument = body.is_some_and(|body| sets(body, decided));
+        let is_null = |value| self.constant(value, &Scope::of(Rc::clone(&scope.frame))).is_some_and(|value| value.is_null());
+        let is_argument = body.is_some_and(|body| sets(body, decided, &is_null));
         let address = Address::scan(&pattern).filter(Address::is_data);
         let waits = address.zip(body).map(|(address, body)| self.walker.read_waits(&address, body)).unwrap_or_default();
         self.end(End::Attribute(Reference { pattern, path, is_argument, waits }), &way.through(None, site));
     }
 }
 
-fn sets(body: &Body, steps: Steps<'_>) -> bool {
+/// Modules pass null to each argument that their caller leaves out.
+fn sets<'a>(body: &'a Body, steps: Steps<'_>, is_null: &dyn Fn(&'a Expr) -> bool) -> bool {
     let Some((Step::Key(name), rest)) = steps.split_first() else { return false };
     let rest = if matches!(rest.first(), Some(Step::Index(_))) { &rest[1..] } else { rest };
-    body.argument(name).is_some() || body.blocks_named(name).any(|block| sets(&block.body, rest))
+    body.value(name).is_some_and(|value| !is_null(value))
+        || body.blocks_named(name).any(|block| sets(&block.body, rest, is_null))
 }
