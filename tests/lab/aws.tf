@@ -10,18 +10,24 @@ provider "aws" {
   secret_key                  = "test"
   skip_credentials_validation = true
   skip_metadata_api_check     = true
-  skip_requesting_account_id  = true
+  s3_use_path_style           = true
   max_retries                 = 1
 
   endpoints {
-    autoscaling = var.endpoint
-    batch       = var.endpoint
-    cloudfront  = var.endpoint
-    ec2         = var.endpoint
-    ecs         = var.endpoint
-    iam         = var.endpoint
-    rds         = var.endpoint
-    sns         = var.endpoint
-    sts         = var.endpoint
+    autoscaling    = var.endpoint
+    batch          = var.endpoint
+    cloudfront     = var.endpoint
+    cloudwatchlogs = var.endpoint
+    ec2            = var.endpoint
+    ecs            = var.endpoint
+    eks            = var.endpoint
+    iam            = var.endpoint
+    lambda         = var.endpoint
+    rds            = var.endpoint
+    s3             = var.endpoint
+    secretsmanager = var.endpoint
+    sns            = var.endpoint
+    ssm            = var.endpoint
+    sts            = var.endpoint
   }
 }

@@ -1,14 +1,15 @@
 //! Holds a report to a scenario's expectations. It needs no Terraform, so recorded captures get the same checks.
 
 use anyhow::{Context, Result, ensure};
+use planwhy_core::Report;
 use planwhy_core::report::{Danger, Effect, Incident, Workaround};
-use planwhy_core::{Options, Report};
 
-use crate::scenario::{Scenario, Trial};
+use crate::capture::Capture;
+use crate::scenario::{Scenario, Trial, replaced};
 
 /// The report, if it says of the failure what the scenario expects.
-pub fn diagnose(scenario: &Scenario, output: &str, plan: &str) -> Result<Report> {
-    let report = planwhy_core::explain(&[output, plan], &Options::default())?;
+pub fn diagnose(scenario: &Scenario, capture: &Capture) -> Result<Report> {
+    let report = capture.report(scenario)?;
     let incident = incident(scenario, &report)?;
     let culprit = incident.culprit.as_ref().map(|culprit| &culprit.address);
     ensure!(incident.causes[0].id == scenario.cause, "planwhy's cause is {}", incident.causes[0].id);
@@ -29,28 +30,40 @@ pub fn incident<'r>(scenario: &Scenario, report: &'r Report) -> Result<&'r Incid
 /// The workaround that a trial runs, if its claims allow for the trial's outcome.
 pub fn workaround<'r>(scenario: &Scenario, report: &'r Report, trial: &Trial) -> Result<&'r Workaround> {
     let offered = &incident(scenario, report)?.workarounds;
-    let own = offered.iter().find(|own| own.id == trial.id).context("planwhy does not offer it")?;
-    ensure!(trial.fails_with.is_none() || own.fails_when.is_some(), "it fails, and planwhy does not say that it can");
+    let workaround =
+        offered.iter().find(|workaround| workaround.id == trial.id).context("planwhy does not offer it")?;
     ensure!(
-        !trial.destroys || own.risk == Danger::Destructive,
-        "it destroys something, and planwhy calls it {}",
-        own.risk.as_str()
+        trial.fails_with.is_none() || workaround.fails_when.is_some(),
+        "it fails, and planwhy does not say that it can"
     );
     ensure!(
-        trial.returns.is_none_or(|returns| returns == (own.effect == Effect::Unblocks)),
+        !trial.destroys || workaround.risk == Danger::Destructive,
+        "it destroys something, and planwhy calls it {}",
+        workaround.risk.as_str()
+    );
+    ensure!(
+        trial.returns.is_none_or(|returns| returns == (workaround.effect == Effect::Unblocks)),
         "planwhy says that it {}",
-        own.effect.as_str()
+        workaround.effect.as_str()
     );
     ensure!(trial.returns.is_some() != trial.fails_with.is_some(), "a trial needs either `returns` or `fails_with`");
+    ensure!(
+        trial.meant.is_none() || workaround.risk != Danger::Safe,
+        "it gives the victim another value, and planwhy calls it safe"
+    );
+    ensure!(
+        trial.new_environment_fails_with.is_none() || workaround.cost.contains("new environment"),
+        "it fails in a new environment, and its cost does not say that it can"
+    );
     // Terraform accepts a target that matches nothing, and the full apply after it would hide that.
-    for target in commands(own, trial).iter().flat_map(|line| line.split(" -target=").skip(1)) {
+    for target in commands(workaround, trial).iter().flat_map(|line| line.split(" -target=").skip(1)) {
         ensure!(
             report.changes.iter().any(|change| change.address == target.trim_matches('\'')),
             "the plan does not change {target}"
         );
     }
-    check_edit(scenario, trial, own)?;
-    Ok(own)
+    check_edit(scenario, trial, workaround)?;
+    Ok(workaround)
 }
 
 /// The printed commands, with placeholders filled in.
@@ -63,14 +76,19 @@ pub fn commands(workaround: &Workaround, trial: &Trial) -> Vec<String> {
 
 /// A whole block with nothing to fill in, which the lab adds as it was printed.
 pub fn verbatim_hcl(workaround: &Workaround) -> Option<&str> {
-    workaround.hcl.as_deref().filter(|hcl| hcl.starts_with("terraform {"))
+    workaround.hcl.as_deref().filter(|hcl| workaround.patch.is_none() && hcl.starts_with("terraform {"))
 }
 
 /// The scenario's edit must be the advised one: it holds each printed line, with anything in place of a placeholder.
 fn check_edit(scenario: &Scenario, trial: &Trial, workaround: &Workaround) -> Result<()> {
+    if workaround.patch.is_some() {
+        ensure!(trial.replace.is_empty(), "planwhy prints a patch, so the scenario may not write the edit");
+        return Ok(());
+    }
     let Some(hcl) = workaround.hcl.as_ref().filter(|_| verbatim_hcl(workaround).is_none()) else { return Ok(()) };
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let edited = squeezed(&scenario.configuration(Some(trial))?.into_values().collect::<String>());
+    let files = replaced(scenario.configuration()?, &trial.replace)?;
+    let edited = squeezed(&String::from_utf8_lossy(&files.into_values().flatten().collect::<Vec<_>>()));
     for line in hcl.lines().filter(|line| !line.trim_start().starts_with('#')) {
         let mut fixed = line
             .split('<')

@@ -1,11 +1,17 @@
 //! Makes real applies fail, runs the workarounds that planwhy prints, and holds its claims to what happened.
 
+mod address;
+pub mod capture;
 pub mod claims;
+pub mod cluster;
+mod edit;
+pub mod failure;
+mod judge;
 mod mock;
 pub mod oracle;
 pub mod results;
-pub mod run;
 pub mod scenario;
 mod state;
 mod tools;
+pub mod trial;
 mod workspace;

@@ -3,15 +3,16 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use planwhy_lab::run::Failure;
+use planwhy_lab::cluster::Cluster;
+use planwhy_lab::failure::Failure;
 use planwhy_lab::scenario::{self, Scenario};
-use planwhy_lab::{oracle, results};
+use planwhy_lab::{oracle, results, trial};
 
 const USAGE: &str = "\
 usage: cargo xtask lab [--no-aws] [--record] [NAME...]
 
 Runs the named scenarios, or all of them, and the oracle, whose name is `oracle`.
-  --no-aws   leave out the scenarios that need the AWS provider
+  --no-aws   leave out the scenarios that need a server: the mock of AWS, or Kubernetes
   --record   replace the recorded captures";
 
 const ORACLE_CASES: u64 = 100;
@@ -35,7 +36,7 @@ impl Tally {
 
 fn main() -> Result<ExitCode> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let has = |word: &str| arguments.iter().any(|own| own == word);
+    let has = |word: &str| arguments.iter().any(|argument| argument == word);
     let scenarios = scenario::all()?;
     let names: Vec<&str> = scenarios.iter().map(|scenario| scenario.name.as_str()).chain(["oracle"]).collect();
     if !arguments.iter().all(|word| names.contains(&word.as_str()) || word == "--no-aws" || word == "--record") {
@@ -44,8 +45,19 @@ fn main() -> Result<ExitCode> {
     }
     let is_chosen = |name: &str| has(name) || !names.iter().any(|name| has(name));
     let mut tally = Tally::default();
-    for scenario in scenarios.iter().filter(|own| is_chosen(&own.name) && !(has("--no-aws") && own.uses_aws())) {
-        run(scenario, has("--record"), &mut tally)?;
+    let is_left_out = |scenario: &Scenario| has("--no-aws") && (scenario.uses_aws() || scenario.uses_kubernetes());
+    let (on_cluster, others): (Vec<_>, Vec<_>) = scenarios
+        .iter()
+        .filter(|scenario| is_chosen(&scenario.name) && !is_left_out(scenario))
+        .partition(|scenario| scenario.uses_kubernetes());
+    for scenario in others {
+        run(scenario, None, has("--record"), &mut tally)?;
+    }
+    if !on_cluster.is_empty() {
+        let cluster = Cluster::start()?;
+        for scenario in on_cluster {
+            run(scenario, Some(&cluster), has("--record"), &mut tally)?;
+        }
     }
     for cli in oracle::CLIS.into_iter().filter(|_| is_chosen("oracle")) {
         for (format, options) in oracle::FORMATS {
@@ -59,16 +71,15 @@ fn main() -> Result<ExitCode> {
     Ok(if tally.failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn run(scenario: &Scenario, records: bool, tally: &mut Tally) -> Result<()> {
+fn run(scenario: &Scenario, cluster: Option<&Cluster>, records: bool, tally: &mut Tally) -> Result<()> {
     let name = &scenario.name;
-    let Some(mut failure) =
-        tally.count(&format!("{name}: diagnosis and state"), Failure::bring_about(scenario, records))
-    else {
-        return Ok(());
+    let failure = Failure::bring_about(scenario, cluster, records);
+    let Some(mut failure) = tally.count(&format!("{name}: diagnosis and state"), failure) else {
+        return results::record(name, Vec::new());
     };
-    let runs = scenario
-        .trials
-        .iter()
-        .filter_map(|trial| tally.count(&format!("{name}: {}", trial.id), failure.try_out(trial)));
+    let runs = scenario.trials.iter().filter_map(|trial| {
+        let spoiled = if trial.spoil.is_some() { ", spoiled, is caught" } else { "" };
+        tally.count(&format!("{name}: {}{spoiled}", trial.id), trial::run(&mut failure, trial))?
+    });
     results::record(name, runs.collect())
 }

@@ -4,12 +4,12 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
 use anyhow::{Context, Result};
-use xtask::process::command;
+use xtask::process::{Limited, command};
 
 pub struct Mock {
     child: Child,
     answers: BufReader<ChildStdout>,
-    pub endpoint: String,
+    endpoint: String,
 }
 
 impl Mock {
@@ -26,6 +26,13 @@ impl Mock {
         let mut line = String::new();
         self.answers.read_line(&mut line)?;
         line.trim().parse().context("the mock has stopped")
+    }
+
+    /// Empties the account, and gives the environment variables that lead to it.
+    pub fn empty_account(&self) -> Result<Vec<(&'static str, String)>> {
+        let reset = format!("{}/moto-api/reset", self.endpoint);
+        command("curl", &["-q", "-fsS", "--noproxy", "*", "-X", "POST", &reset]).read(2)?;
+        Ok(vec![("AWS_ENDPOINT_URL", self.endpoint.clone()), ("TF_VAR_endpoint", self.endpoint.clone())])
     }
 
     /// Returns to the state at the first call.

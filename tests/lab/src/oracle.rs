@@ -51,8 +51,8 @@ pub fn check((cli, version): (&str, &str), options: &str, cases: u64) -> Result<
         }
     };
     for (seed, expected) in values.iter().enumerate() {
-        let incident = report.incidents.iter().find(|own| own.address == Some(format!("terraform_data.case[{seed}]")));
-        let finding = incident.and_then(|own| own.findings.iter().find(|finding| finding.path == ".input"));
+        let incident = report.incidents.iter().find(|one| one.address == Some(format!("terraform_data.case[{seed}]")));
+        let finding = incident.and_then(|one| one.findings.iter().find(|finding| finding.path == ".input"));
         let read = serde_json::to_string(&finding.with_context(|| format!("seed {seed} has no finding"))?.after)?;
         ensure!(comparable(&read) == comparable(expected), "seed {seed}:\n  printed {expected}\n  read as {read}");
     }

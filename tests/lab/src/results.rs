@@ -1,15 +1,23 @@
 //! The record of what the lab ran: the file that the core embeds, and the table in the docs.
 
-use anyhow::{Context, Result};
-use planwhy_core::report::Incident;
+use anyhow::Result;
+use planwhy_core::Report;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Scenario, Trial};
+use crate::address::resource_type;
+use crate::claims;
+use crate::scenario::{self, Scenario, Trial};
 
 const FILE: &str = "crates/core/data/lab_results.toml";
-const DOCS: &str = "docs/lab.md";
-const TABLE_HEAD: &str =
-    "| Scenario | Workaround | Run with | Apply | Next change | Unannounced destroy |\n|---|---|---|---|---|---|\n";
+pub const PAGE: &str = "docs/lab-results.md";
+const PAGE_HEAD: &str = "\
+# Results of the lab
+
+`cargo xtask lab` writes this page. [The lab](lab.md) says what each row has passed.
+
+| Scenario | Workaround | Edit | Run with | Apply | Next change | New environment | Unannounced destroy |
+|---|---|---|---|---|---|---|---|
+";
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Run {
@@ -17,11 +25,17 @@ pub struct Run {
     pub kind: String,
     pub cause: String,
     pub resource: String,
+    pub culprit: Option<String>,
     pub workaround: String,
+    pub method: String,
+    /// The edit was planwhy's patch.
+    pub patched: bool,
     pub versions: String,
     pub mocked: bool,
     pub succeeds: bool,
     pub returns: Option<bool>,
+    /// Whether a new environment applies. Only a cure is tried there.
+    pub starts_anew: Option<bool>,
     pub destroys: bool,
 }
 
@@ -33,20 +47,26 @@ struct Record {
 
 impl Run {
     /// The row of a trial that came out as expected.
-    pub fn new(scenario: &Scenario, incident: &Incident, trial: &Trial) -> Self {
+    pub fn new(scenario: &Scenario, report: &Report, trial: &Trial) -> Result<Self> {
+        let (incident, workaround) =
+            (claims::incident(scenario, report)?, claims::workaround(scenario, report, trial)?);
         let versions = scenario.versions_in(trial);
-        Self {
+        Ok(Self {
             scenario: scenario.name.clone(),
             kind: incident.findings[0].kind.as_str().to_owned(),
-            cause: scenario.cause.clone(),
-            resource: scenario.address.rsplit('.').nth(1).unwrap_or("").to_owned(),
+            cause: workaround.cause.clone(),
+            resource: resource_type(&scenario.address).to_owned(),
+            culprit: scenario.culprit.as_deref().map(|address| resource_type(address).to_owned()),
             workaround: trial.id.clone(),
+            method: workaround.method.clone(),
+            patched: workaround.patch.is_some(),
             versions: crate::tools::described(&versions),
             mocked: scenario.uses_aws(),
             succeeds: trial.fails_with.is_none(),
             returns: trial.returns,
+            starts_anew: (trial.returns == Some(false)).then_some(trial.new_environment_fails_with.is_none()),
             destroys: trial.destroys,
-        }
+        })
     }
 }
 
@@ -55,32 +75,31 @@ pub fn read() -> Result<Vec<Run>> {
 }
 
 /// Replaces a scenario's rows. A trial that did not pass has none, and so loses its "tested" label.
-pub fn record(scenario: &str, runs: Vec<Run>) -> Result<()> {
-    let recorded = read()?;
-    if recorded.iter().filter(|run| run.scenario == scenario).eq(&runs) {
+pub fn record(name: &str, runs: Vec<Run>) -> Result<()> {
+    let stays = |run: &Run| run.scenario != name && scenario::folder(&run.scenario).join("scenario.toml").exists();
+    let mut all: Vec<Run> = read()?.into_iter().filter(stays).chain(runs).collect();
+    all.sort_by(|one, other| one.scenario.cmp(&other.scenario));
+    // Writing the same again would make cargo rebuild the core.
+    if all == read()? {
         return Ok(());
     }
-    let mut all: Vec<Run> = recorded.into_iter().filter(|run| run.scenario != scenario).chain(runs).collect();
-    all.sort_by(|one, other| one.scenario.cmp(&other.scenario));
-    let docs = std::fs::read_to_string(xtask::root(DOCS))?;
-    let (before, _) = docs.split_once(TABLE_HEAD).context("the docs have no table of results")?;
-    std::fs::write(xtask::root(DOCS), format!("{before}{}", table(&all)))?;
-    Ok(std::fs::write(
-        xtask::root(FILE),
-        format!("# Written by `cargo xtask lab`.\n\n{}", toml::to_string(&Record { run: all })?),
-    )?)
+    std::fs::write(xtask::root(PAGE), page(&all))?;
+    let rows = toml::to_string(&Record { run: all })?;
+    Ok(std::fs::write(xtask::root(FILE), format!("# Written by `cargo xtask lab`.\n\n{rows}"))?)
 }
 
-/// It ends the docs' page.
-pub fn table(runs: &[Run]) -> String {
+pub fn page(runs: &[Run]) -> String {
+    let verdict = |passes: bool| if passes { "passes" } else { "**fails**" };
     let row = |run: &Run| {
-        let Run { scenario, workaround, versions, .. } = run;
-        let applied = if run.succeeds { "passes" } else { "**fails**" };
+        let Run { scenario, workaround, method, versions, .. } = run;
+        let method = if method.is_empty() { String::new() } else { format!(" ({method})") };
+        let edit = if run.patched { "patch" } else { "" };
+        let (applied, anew) = (verdict(run.succeeds), run.starts_anew.map_or("", verdict));
         let next = run.returns.map_or("", |returns| if returns { "fails again" } else { "passes" });
+        let destroys = if run.destroys { "**yes**" } else { "no" };
         format!(
-            "| {scenario} | `{workaround}` | {versions} | {applied} | {next} | {} |\n",
-            if run.destroys { "**yes**" } else { "no" }
+            "| {scenario} | `{workaround}`{method} | {edit} | {versions} | {applied} | {next} | {anew} | {destroys} |\n"
         )
     };
-    TABLE_HEAD.to_owned() + &runs.iter().map(row).collect::<String>()
+    PAGE_HEAD.to_owned() + &runs.iter().map(row).collect::<String>()
 }

@@ -1,22 +1,28 @@
 //! What a failed apply really did to its resource, by the state file and the apply's own output.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use planwhy_core::report::Outcome;
 use serde_json::Value;
 
 use crate::workspace::Workspace;
 
-/// The instance's entry in state.
-pub fn instance(workspace: &Workspace, address: &str) -> Result<Option<Value>> {
-    let Ok(text) = std::fs::read_to_string(workspace.file("terraform.tfstate")) else { return Ok(None) };
+/// Each managed instance's entry in state, by address.
+pub fn instances(workspace: &Workspace) -> Result<BTreeMap<String, Value>> {
+    let mut instances = BTreeMap::new();
+    let Ok(text) = std::fs::read_to_string(workspace.file("terraform.tfstate")) else { return Ok(instances) };
     let state: Value = serde_json::from_str(&text)?;
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
     let text = |value: &Value, end: &str| value.as_str().map(|text| format!("{text}{end}")).unwrap_or_default();
-    Ok(list(&state["resources"]).iter().filter(|resource| resource["mode"] == "managed").find_map(|resource| {
+    for resource in list(&state["resources"]).iter().filter(|resource| resource["mode"] == "managed") {
         let name = text(&resource["module"], ".") + &text(&resource["type"], ".") + &text(&resource["name"], "");
-        let key = |instance: &Value| instance.get("index_key").map(|key| format!("[{key}]")).unwrap_or_default();
-        list(&resource["instances"]).into_iter().find(|instance| name.clone() + &key(instance) == address)
-    }))
+        for instance in list(&resource["instances"]) {
+            let key = instance.get("index_key").map(|key| format!("[{key}]")).unwrap_or_default();
+            instances.entry(name.clone() + &key).or_insert(instance);
+        }
+    }
+    Ok(instances)
 }
 
 pub fn outcome(address: &str, before: Option<&Value>, after: Option<&Value>, output: &str) -> Outcome {

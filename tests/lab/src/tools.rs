@@ -15,7 +15,7 @@ pub struct Tools {
     pub mirror: PathBuf,
 }
 
-fn package(name: &str, version: &str) -> Result<PathBuf> {
+pub fn package(name: &str, version: &str) -> Result<PathBuf> {
     conda::install(&format!("lab/{name}-{version}"), &["--no-deps", &format!("{name}=={version}")])
 }
 

@@ -6,13 +6,14 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use xtask::process::{Limited, command};
 
-use crate::scenario::Versions;
+use crate::scenario::{Files, Versions};
 use crate::tools::Tools;
 
 pub struct Workspace {
     home: PathBuf,
     pub tools: Tools,
-    pub endpoint: String,
+    /// The environment variables that lead to the mock or the cluster.
+    pub server_variables: Vec<(&'static str, String)>,
     /// The value of `var.step`. Step 1 applies, step 2 fails, and step 3 is the next change.
     pub step: u8,
 }
@@ -24,15 +25,33 @@ impl Workspace {
         xtask::fresh(&home)?;
         std::fs::create_dir(home.join("work"))?;
         std::fs::write(home.join("cli.tfrc"), "")?;
-        Ok(Self { tools: Tools::install(versions, &home.join("mirror"))?, home, endpoint: String::new(), step: 1 })
+        Ok(Self { tools: Tools::install(versions, &home.join("mirror"))?, home, server_variables: Vec::new(), step: 1 })
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
         self.home.join("work").join(name)
     }
 
-    pub fn write(&self, mut files: impl Iterator<Item = (String, String)>) -> Result<()> {
-        files.try_for_each(|(name, text)| Ok(xtask::write(&self.file(&name), text)?))
+    pub fn write(&self, files: &Files) -> Result<()> {
+        self.change(&Files::new(), files)
+    }
+
+    /// Writes only the files that differ, so that the others stay as the last apply left them.
+    pub fn change(&self, from: &Files, to: &Files) -> Result<()> {
+        let mut changed = to.iter().filter(|(name, bytes)| from.get(*name) != Some(bytes));
+        changed.try_for_each(|(name, bytes)| Ok(xtask::write(&self.file(name), bytes)?))
+    }
+
+    /// Removes everything but what `init` wrote.
+    pub fn clear(&self) -> Result<()> {
+        for entry in std::fs::read_dir(self.file(""))? {
+            match entry? {
+                entry if entry.file_name().to_string_lossy().starts_with(".terraform") => {}
+                entry if entry.file_type()?.is_dir() => std::fs::remove_dir_all(entry.path())?,
+                entry => std::fs::remove_file(entry.path())?,
+            }
+        }
+        Ok(())
     }
 
     /// Only these providers are on offer afterwards, as for a user who has not raised a version constraint.
@@ -57,14 +76,13 @@ impl Workspace {
             ("HOME", self.home.display().to_string()),
             ("CHECKPOINT_DISABLE", "1".to_owned()),
             ("AWS_EC2_METADATA_DISABLED", "true".to_owned()),
-            ("AWS_ENDPOINT_URL", self.endpoint.clone()),
             ("TF_CLI_CONFIG_FILE", self.home.join("cli.tfrc").display().to_string()),
             ("TF_CLI_ARGS_init", format!("-no-color '-plugin-dir={}'", self.tools.mirror.display())),
             ("TF_CLI_ARGS_plan", "-no-color -input=false".to_owned()),
             ("TF_CLI_ARGS_apply", "-no-color -input=false -auto-approve".to_owned()),
-            ("TF_VAR_endpoint", self.endpoint.clone()),
             ("TF_VAR_step", self.step.to_string()),
         ]);
+        shell.envs(self.server_variables.iter().cloned());
         shell
     }
 
@@ -73,12 +91,13 @@ impl Workspace {
     }
 
     /// Plans the current step into `tfplan`, and then changes the file that is to change under the plan.
-    pub fn plan(&self, touches: Option<&str>) -> Result<()> {
-        self.cli("plan -out=tfplan").read(10)?;
+    /// Gives the printed plan.
+    pub fn plan(&self, touches: Option<&str>) -> Result<String> {
+        let printed = self.cli("plan -out=tfplan").read(10)?;
         if let Some(file) = touches.map(|name| self.file(name)) {
             ensure!(file.exists(), "{} is missing", file.display());
             std::fs::write(&file, std::fs::read_to_string(&file)? + "edited\n")?;
         }
-        Ok(())
+        Ok(printed)
     }
 }
