@@ -32,7 +32,7 @@ const OPTIONAL: [&str; 19] = [
 ];
 
 /// These are for tests, and for people who read the files.
-const LEFT_OUT: [&str; 2] = ["reproduction", "scenario"];
+const LEFT_OUT: [&str; 4] = ["patched", "reproduction", "scenario", "starts_anew"];
 const ONLY_IN_TESTS: [&str; 2] = ["example", "near_miss"];
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -7,7 +7,7 @@ use xtask::process::Limited;
 use crate::capture::{Capture, LOCK_FILE};
 use crate::cluster::Cluster;
 use crate::mock::Mock;
-use crate::scenario::{Scenario, replaced};
+use crate::scenario::{Scenario, Trial, replaced};
 use crate::workspace::Workspace;
 use crate::{claims, state};
 
@@ -22,6 +22,7 @@ enum Server<'s> {
 pub struct Failure<'s> {
     pub(crate) scenario: &'s Scenario,
     pub(crate) workspace: Workspace,
+    pub capture: Capture,
     pub(crate) report: Report,
     server: Server<'s>,
     is_spent: bool,
@@ -37,10 +38,11 @@ impl<'s> Failure<'s> {
             None => Server::None,
         };
         workspace.server_variables = server.empty()?;
+        workspace.keep_aws_provider(&scenario.versions)?;
         let capture = fail(scenario, &mut workspace)?;
         capture.write(scenario, records)?;
         let report = claims::diagnose(scenario, &capture).with_context(|| capture.log.clone())?;
-        Ok(Self { scenario, workspace, report, server, is_spent: false })
+        Ok(Self { scenario, workspace, capture, report, server, is_spent: false })
     }
 
     /// Returns the files, the state and the server to where the failure left them.
@@ -58,6 +60,12 @@ impl<'s> Failure<'s> {
             }
             Server::Kubernetes(_) => Ok(()),
         }
+    }
+
+    /// A trial that changes a version must get it through `init`, as a user does.
+    pub(crate) fn use_versions(&mut self, trial: &Trial) -> Result<()> {
+        self.workspace.uses_kept_provider = !trial.versions.contains_key("aws");
+        self.workspace.use_versions(&self.scenario.versions_in(trial))
     }
 
     /// Leaves no state, no object on the server, and no file but those of `init`.
@@ -92,7 +100,7 @@ fn fail(scenario: &Scenario, workspace: &mut Workspace) -> Result<Capture> {
 
     workspace.step = 2;
     workspace.change(&first, &second)?;
-    let printed_plan = workspace.plan(scenario.touches.as_deref())?;
+    let printed_plan = workspace.plan(scenario.meddles.as_deref())?;
     let plan = workspace.cli("show -json tfplan").read(10)?;
     let (succeeded, log) = workspace.cli(if scenario.auto_approve { "apply" } else { "apply tfplan" }).capture(10)?;
     ensure!(!succeeded, "the apply did not fail:\n{log}");

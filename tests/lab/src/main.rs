@@ -2,20 +2,40 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
+use clap::Parser;
 use planwhy_lab::cluster::Cluster;
 use planwhy_lab::failure::Failure;
 use planwhy_lab::scenario::{self, Scenario};
-use planwhy_lab::{oracle, results, trial};
+use planwhy_lab::{oracle, results, snippet, trial};
 
-const USAGE: &str = "\
-usage: cargo xtask lab [--no-aws] [--record] [NAME...]
+const ORACLE: &str = "oracle";
 
-Runs the named scenarios, or all of them, and the oracle, whose name is `oracle`.
-  --no-aws   leave out the scenarios that need a server: the mock of AWS, or Kubernetes
-  --record   replace the recorded captures";
+/// Runs planwhy's workarounds against real failures.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask lab")]
+struct Arguments {
+    /// Folders of tests/lab/scenarios, or `oracle`. Without a name, all are run
+    #[arg(value_name = "NAME", value_parser = known_name)]
+    names: Vec<String>,
+    /// Leave out the scenarios that need a server: the mock of AWS, or Kubernetes
+    #[arg(long)]
+    no_aws: bool,
+    /// Replace the recorded captures
+    #[arg(long)]
+    record: bool,
+}
 
-const ORACLE_CASES: u64 = 100;
+fn known_name(name: &str) -> Result<String> {
+    ensure!(name == ORACLE || scenario::folder(name).join("scenario.toml").exists(), "there is no such scenario");
+    Ok(name.to_owned())
+}
+
+impl Arguments {
+    fn chooses(&self, name: &str) -> bool {
+        self.names.is_empty() || self.names.iter().any(|chosen| chosen == name)
+    }
+}
 
 #[derive(Default)]
 struct Tally {
@@ -35,36 +55,27 @@ impl Tally {
 }
 
 fn main() -> Result<ExitCode> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let has = |word: &str| arguments.iter().any(|argument| argument == word);
+    let arguments = Arguments::parse();
     let scenarios = scenario::all()?;
-    let names: Vec<&str> = scenarios.iter().map(|scenario| scenario.name.as_str()).chain(["oracle"]).collect();
-    if !arguments.iter().all(|word| names.contains(&word.as_str()) || word == "--no-aws" || word == "--record") {
-        eprintln!("{USAGE}\n\nNames: {}", names.join(", "));
-        return if has("--help") { Ok(ExitCode::SUCCESS) } else { bail!("an argument is unknown") };
-    }
-    let is_chosen = |name: &str| has(name) || !names.iter().any(|name| has(name));
     let mut tally = Tally::default();
-    let is_left_out = |scenario: &Scenario| has("--no-aws") && (scenario.uses_aws() || scenario.uses_kubernetes());
+    let is_left_out = |scenario: &Scenario| arguments.no_aws && (scenario.uses_aws() || scenario.uses_kubernetes());
     let (on_cluster, others): (Vec<_>, Vec<_>) = scenarios
         .iter()
-        .filter(|scenario| is_chosen(&scenario.name) && !is_left_out(scenario))
+        .filter(|scenario| arguments.chooses(&scenario.name) && !is_left_out(scenario))
         .partition(|scenario| scenario.uses_kubernetes());
     for scenario in others {
-        run(scenario, None, has("--record"), &mut tally)?;
+        run(scenario, None, arguments.record, &mut tally)?;
     }
     if !on_cluster.is_empty() {
         let cluster = Cluster::start()?;
         for scenario in on_cluster {
-            run(scenario, Some(&cluster), has("--record"), &mut tally)?;
+            run(scenario, Some(&cluster), arguments.record, &mut tally)?;
         }
     }
-    for cli in oracle::CLIS.into_iter().filter(|_| is_chosen("oracle")) {
+    for cli in oracle::CLIS.into_iter().filter(|_| arguments.chooses(ORACLE)) {
         for (format, options) in oracle::FORMATS {
-            tally.count(
-                &format!("oracle: {ORACLE_CASES} values, {} {}, {format}", cli.0, cli.1),
-                oracle::check(cli, options, ORACLE_CASES),
-            );
+            let name = format!("{ORACLE}: {} values, {} {}, {format}", oracle::VALUES, cli.0, cli.1);
+            tally.count(&name, oracle::check(cli, options));
         }
     }
     println!("{} passed, {} failed", tally.passed, tally.failed);
@@ -77,6 +88,9 @@ fn run(scenario: &Scenario, cluster: Option<&Cluster>, records: bool, tally: &mu
     let Some(mut failure) = tally.count(&format!("{name}: diagnosis and state"), failure) else {
         return results::record(name, Vec::new());
     };
+    for (number, hcl) in (1..).zip(&snippet::printed(scenario, &failure.capture)?) {
+        tally.count(&format!("{name}: snippet {number} is valid"), snippet::validate(&failure, hcl));
+    }
     let runs = scenario.trials.iter().filter_map(|trial| {
         let spoiled = if trial.spoil.is_some() { ", spoiled, is caught" } else { "" };
         tally.count(&format!("{name}: {}{spoiled}", trial.id), trial::run(&mut failure, trial))?

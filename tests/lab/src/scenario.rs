@@ -44,8 +44,8 @@ pub struct Scenario {
     /// The failing apply makes its plan itself, and prints it.
     #[serde(default)]
     pub auto_approve: bool,
-    /// A file that changes between each plan and its apply.
-    pub touches: Option<String>,
+    /// A command that changes something between each plan and its apply.
+    pub meddles: Option<String>,
     pub address: String,
     pub cause: String,
     pub culprit: Option<String>,

@@ -19,6 +19,11 @@ pub fn package(name: &str, version: &str) -> Result<PathBuf> {
     conda::install(&format!("lab/{name}-{version}"), &["--no-deps", &format!("{name}=={version}")])
 }
 
+pub fn provider_program(name: &str, version: &str) -> Result<PathBuf> {
+    let plugins = package(&format!("terraform-provider-{name}"), version)?.join("plugins");
+    Ok(plugins.join(xtask::files(&plugins)?.first().context("the package holds no provider")?))
+}
+
 fn providers(versions: &Versions) -> impl Iterator<Item = (&String, &String)> {
     versions.iter().filter(|(name, _)| CLIS.iter().all(|(cli, ..)| cli != name))
 }

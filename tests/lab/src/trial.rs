@@ -22,7 +22,7 @@ pub fn run(failure: &mut Failure<'_>, trial: &Trial) -> Result<Option<Run>> {
 
 fn follow(failure: &mut Failure<'_>, trial: &Trial, workaround: &Workaround) -> Result<()> {
     failure.rewind()?;
-    failure.workspace.use_versions(&failure.scenario.versions_in(trial))?;
+    failure.use_versions(trial)?;
     let files = edit::make(failure, trial, workaround)?;
     run_commands(failure, trial, workaround)?;
     let Some(returns) = trial.returns else { return Ok(()) };
@@ -59,8 +59,8 @@ fn next_change(failure: &mut Failure<'_>, trial: &Trial, files: &Files) -> Resul
     let (scenario, workspace) = (failure.scenario, &mut failure.workspace);
     workspace.step = 3;
     workspace.change(files, &replaced(files.clone(), &scenario.next)?)?;
-    let (succeeded, output) = match &scenario.touches {
-        Some(file) => workspace.plan(Some(file)).and_then(|_| workspace.cli("apply tfplan").capture(10))?,
+    let (succeeded, output) = match &scenario.meddles {
+        Some(line) => workspace.plan(Some(line)).and_then(|_| workspace.cli("apply tfplan").capture(10))?,
         None => workspace.cli("apply").capture(10)?,
     };
     let next = planwhy_core::explain(&[&output], &planwhy_core::Options::default());
@@ -70,8 +70,8 @@ fn next_change(failure: &mut Failure<'_>, trial: &Trial, files: &Files) -> Resul
     if returns {
         return Ok(());
     }
-    if scenario.touches.is_some() {
-        // The edit made after the plan is a change of its own.
+    if scenario.meddles.is_some() {
+        // What changed after the plan is one more change to apply.
         workspace.cli("apply").read(10)?;
     }
     judge::value(workspace, scenario, trial)?;

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use xtask::process::{Limited, command};
 
+use crate::provider::Provider;
 use crate::scenario::{Files, Versions};
-use crate::tools::Tools;
+use crate::tools::{Tools, provider_program};
 
 pub struct Workspace {
     home: PathBuf,
@@ -16,6 +17,8 @@ pub struct Workspace {
     pub server_variables: Vec<(&'static str, String)>,
     /// The value of `var.step`. Step 1 applies, step 2 fails, and step 3 is the next change.
     pub step: u8,
+    kept_provider: Option<Provider>,
+    pub uses_kept_provider: bool,
 }
 
 impl Workspace {
@@ -25,7 +28,17 @@ impl Workspace {
         xtask::fresh(&home)?;
         std::fs::create_dir(home.join("work"))?;
         std::fs::write(home.join("cli.tfrc"), "")?;
-        Ok(Self { tools: Tools::install(versions, &home.join("mirror"))?, home, server_variables: Vec::new(), step: 1 })
+        let tools = Tools::install(versions, &home.join("mirror"))?;
+        Ok(Self { tools, home, server_variables: Vec::new(), step: 1, kept_provider: None, uses_kept_provider: true })
+    }
+
+    /// Starts the AWS provider, if one is pinned, for all the commands that follow.
+    pub fn keep_aws_provider(&mut self, versions: &Versions) -> Result<()> {
+        if let Some(version) = versions.get("aws") {
+            let mut command = self.shell(&format!("'{}' -debug", provider_program("aws", version)?.display()));
+            self.kept_provider = Some(Provider::start(&mut command, &self.home.join("provider.log"))?);
+        }
+        Ok(())
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
@@ -44,9 +57,14 @@ impl Workspace {
 
     /// Removes everything but what `init` wrote.
     pub fn clear(&self) -> Result<()> {
+        self.remove(|name| !name.starts_with(".terraform"))
+    }
+
+    /// The folder itself stays, because a kept provider reads files from there.
+    fn remove(&self, is_chosen: impl Fn(&str) -> bool) -> Result<()> {
         for entry in std::fs::read_dir(self.file(""))? {
             match entry? {
-                entry if entry.file_name().to_string_lossy().starts_with(".terraform") => {}
+                entry if !is_chosen(&entry.file_name().to_string_lossy()) => {}
                 entry if entry.file_type()?.is_dir() => std::fs::remove_dir_all(entry.path())?,
                 entry => std::fs::remove_file(entry.path())?,
             }
@@ -63,9 +81,12 @@ impl Workspace {
 
     /// Returns to the files as they were at the first call.
     pub fn rewind(&self) -> Result<()> {
-        let (from, to) = if self.home.join("saved").exists() { ("saved/.", "work") } else { ("work/.", "saved") };
-        xtask::fresh(&self.home.join(to))?;
-        command("cp", &["-a", from, to]).current_dir(&self.home).run(2)
+        let copy = |from, to| command("cp", &["-a", from, to]).current_dir(&self.home).run(2);
+        if !self.home.join("saved").exists() {
+            return copy("work", "saved");
+        }
+        self.remove(|_| true)?;
+        copy("saved/.", "work")
     }
 
     /// A line for `sh`. The environment is built from nothing, so that no credential or setting of the user's is in it.
@@ -83,6 +104,9 @@ impl Workspace {
             ("TF_VAR_step", self.step.to_string()),
         ]);
         shell.envs(self.server_variables.iter().cloned());
+        // `init` would leave a running provider out of the lock file.
+        let is_used = self.uses_kept_provider && !line.split(' ').any(|word| word == "init");
+        shell.envs(self.kept_provider.iter().filter(|_| is_used).map(|kept| ("TF_REATTACH_PROVIDERS", &kept.offer)));
         shell
     }
 
@@ -90,13 +114,11 @@ impl Workspace {
         self.shell(&format!("{} {arguments}", self.tools.program))
     }
 
-    /// Plans the current step into `tfplan`, and then changes the file that is to change under the plan.
-    /// Gives the printed plan.
-    pub fn plan(&self, touches: Option<&str>) -> Result<String> {
+    /// Plans the current step into `tfplan`, and then runs the command that meddles. Gives the printed plan.
+    pub fn plan(&self, meddles: Option<&str>) -> Result<String> {
         let printed = self.cli("plan -out=tfplan").read(10)?;
-        if let Some(file) = touches.map(|name| self.file(name)) {
-            ensure!(file.exists(), "{} is missing", file.display());
-            std::fs::write(&file, std::fs::read_to_string(&file)? + "edited\n")?;
+        if let Some(line) = meddles {
+            self.shell(line).read(2)?;
         }
         Ok(printed)
     }
