@@ -13,7 +13,7 @@ pub struct Capture {
     /// The output of the failed apply.
     pub log: String,
     pub plan: String,
-    pub printed_plan: Option<String>,
+    pub printed_plan: String,
     /// Terraform 0.13 writes none.
     pub lock: Option<String>,
 }
@@ -28,7 +28,7 @@ impl Capture {
         Ok(Self {
             log: text("apply.txt")?,
             plan: text("plan.json")?,
-            printed_plan: text("plan.txt").ok(),
+            printed_plan: text("plan.txt")?,
             lock: text("lock.hcl").ok(),
         })
     }
@@ -38,7 +38,7 @@ impl Capture {
         let parts = [
             ("apply.txt", Some(&self.log)),
             ("plan.json", Some(&self.plan)),
-            ("plan.txt", self.printed_plan.as_ref()),
+            ("plan.txt", Some(&self.printed_plan)),
             ("lock.hcl", self.lock.as_ref()),
         ];
         for (name, text) in parts {

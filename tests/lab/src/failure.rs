@@ -7,7 +7,7 @@ use xtask::process::Limited;
 use crate::capture::{Capture, LOCK_FILE};
 use crate::cluster::Cluster;
 use crate::mock::Mock;
-use crate::scenario::{Scenario, Trial, replaced};
+use crate::scenario::{Scenario, replaced};
 use crate::workspace::Workspace;
 use crate::{claims, state};
 
@@ -38,7 +38,7 @@ impl<'s> Failure<'s> {
             None => Server::None,
         };
         workspace.server_variables = server.empty()?;
-        workspace.keep_aws_provider(&scenario.versions)?;
+        workspace.use_versions(&scenario.versions)?;
         let capture = fail(scenario, &mut workspace)?;
         capture.write(scenario, records)?;
         let report = claims::diagnose(scenario, &capture).with_context(|| capture.log.clone())?;
@@ -60,12 +60,6 @@ impl<'s> Failure<'s> {
             }
             Server::Kubernetes(_) => Ok(()),
         }
-    }
-
-    /// A trial that changes a version must get it through `init`, as a user does.
-    pub(crate) fn use_versions(&mut self, trial: &Trial) -> Result<()> {
-        self.workspace.uses_kept_provider = !trial.versions.contains_key("aws");
-        self.workspace.use_versions(&self.scenario.versions_in(trial))
     }
 
     /// Leaves no state, no object on the server, and no file but those of `init`.
@@ -108,5 +102,5 @@ fn fail(scenario: &Scenario, workspace: &mut Workspace) -> Result<Capture> {
     let outcome = state::outcome(&scenario.address, before.as_ref(), after.as_ref(), &log);
     ensure!(outcome == scenario.state, "the resource is really {}:\n{log}", outcome.as_str());
     let lock = std::fs::read_to_string(workspace.file(LOCK_FILE)).ok();
-    Ok(Capture { log, plan, printed_plan: Some(printed_plan), lock })
+    Ok(Capture { log, plan, printed_plan, lock })
 }

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use planwhy_core::report::Workaround;
 use xtask::process::Limited;
 
+use crate::capture::LOCK_FILE;
 use crate::failure::Failure;
 use crate::results::Run;
 use crate::scenario::{Files, Trial, replaced};
@@ -22,9 +23,14 @@ pub fn run(failure: &mut Failure<'_>, trial: &Trial) -> Result<Option<Run>> {
 
 fn follow(failure: &mut Failure<'_>, trial: &Trial, workaround: &Workaround) -> Result<()> {
     failure.rewind()?;
-    failure.use_versions(trial)?;
+    failure.workspace.use_versions(&failure.scenario.versions_in(trial))?;
     let files = edit::make(failure, trial, workaround)?;
     run_commands(failure, trial, workaround)?;
+    if let Some(version) = trial.versions.get("aws") {
+        // A provider that is kept running serves whatever the lock file says.
+        let lock = std::fs::read_to_string(failure.workspace.file(LOCK_FILE))?;
+        ensure!(lock.contains(&format!("\"{version}\"")), "the commands did not install aws {version}");
+    }
     let Some(returns) = trial.returns else { return Ok(()) };
     judge::value(&failure.workspace, failure.scenario, trial).context("after the workaround")?;
     if returns {

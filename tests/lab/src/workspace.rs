@@ -17,8 +17,8 @@ pub struct Workspace {
     pub server_variables: Vec<(&'static str, String)>,
     /// The value of `var.step`. Step 1 applies, step 2 fails, and step 3 is the next change.
     pub step: u8,
-    kept_provider: Option<Provider>,
-    pub uses_kept_provider: bool,
+    /// With its version.
+    kept_provider: Option<(String, Provider)>,
 }
 
 impl Workspace {
@@ -29,16 +29,7 @@ impl Workspace {
         std::fs::create_dir(home.join("work"))?;
         std::fs::write(home.join("cli.tfrc"), "")?;
         let tools = Tools::install(versions, &home.join("mirror"))?;
-        Ok(Self { tools, home, server_variables: Vec::new(), step: 1, kept_provider: None, uses_kept_provider: true })
-    }
-
-    /// Starts the AWS provider, if one is pinned, for all the commands that follow.
-    pub fn keep_aws_provider(&mut self, versions: &Versions) -> Result<()> {
-        if let Some(version) = versions.get("aws") {
-            let mut command = self.shell(&format!("'{}' -debug", provider_program("aws", version)?.display()));
-            self.kept_provider = Some(Provider::start(&mut command, &self.home.join("provider.log"))?);
-        }
-        Ok(())
+        Ok(Self { tools, home, server_variables: Vec::new(), step: 1, kept_provider: None })
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
@@ -76,6 +67,12 @@ impl Workspace {
     pub fn use_versions(&mut self, versions: &Versions) -> Result<()> {
         let mirror = self.home.join(format!("mirror-{}", versions.values().cloned().collect::<Vec<_>>().join("-")));
         self.tools = Tools::install(versions, &mirror)?;
+        let kept = self.kept_provider.as_ref().map(|(version, _)| version);
+        if let Some(version) = versions.get("aws").filter(|version| kept != Some(version)) {
+            let mut command = self.shell(&format!("'{}' -debug", provider_program("aws", version)?.display()));
+            let provider = Provider::start(&mut command, &self.home.join(format!("aws-{version}.log")))?;
+            self.kept_provider = Some((version.clone(), provider));
+        }
         Ok(())
     }
 
@@ -96,6 +93,8 @@ impl Workspace {
             ("PATH", format!("{}:/usr/bin:/bin", self.tools.bin.display())),
             ("HOME", self.home.display().to_string()),
             ("CHECKPOINT_DISABLE", "1".to_owned()),
+            // Schemas make much garbage, and memory is cheaper than the time to collect it.
+            ("GOGC", "400".to_owned()),
             ("AWS_EC2_METADATA_DISABLED", "true".to_owned()),
             ("TF_CLI_CONFIG_FILE", self.home.join("cli.tfrc").display().to_string()),
             ("TF_CLI_ARGS_init", format!("-no-color '-plugin-dir={}'", self.tools.mirror.display())),
@@ -105,8 +104,8 @@ impl Workspace {
         ]);
         shell.envs(self.server_variables.iter().cloned());
         // `init` would leave a running provider out of the lock file.
-        let is_used = self.uses_kept_provider && !line.split(' ').any(|word| word == "init");
-        shell.envs(self.kept_provider.iter().filter(|_| is_used).map(|kept| ("TF_REATTACH_PROVIDERS", &kept.offer)));
+        let kept = self.kept_provider.iter().filter(|_| !line.split(' ').any(|word| word == "init"));
+        shell.envs(kept.map(|(_, provider)| ("TF_REATTACH_PROVIDERS", &provider.offer)));
         shell
     }
 
