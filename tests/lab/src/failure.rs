@@ -96,7 +96,7 @@ fn fail(scenario: &Scenario, workspace: &mut Workspace) -> Result<Capture> {
     workspace.change(&first, &second)?;
     let printed_plan = workspace.plan(scenario.meddles.as_deref())?;
     let plan = workspace.cli("show -json tfplan").read(10)?;
-    let (succeeded, log) = workspace.cli(if scenario.auto_approve { "apply" } else { "apply tfplan" }).capture(10)?;
+    let (succeeded, log) = workspace.cli(scenario.apply()).capture(10)?;
     ensure!(!succeeded, "the apply did not fail:\n{log}");
     let after = state::instances(workspace)?.remove(&scenario.address);
     let outcome = state::outcome(&scenario.address, before.as_ref(), after.as_ref(), &log);

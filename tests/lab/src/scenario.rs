@@ -56,6 +56,9 @@ pub struct Scenario {
     pub meant: String,
     #[serde(default)]
     pub unsettled: Unsettled,
+    /// Resources that the configuration replaces on every apply, whatever the workaround.
+    #[serde(default)]
+    pub always_replaced: Vec<String>,
     #[serde(rename = "workaround")]
     pub trials: Vec<Trial>,
 }
@@ -117,6 +120,11 @@ pub fn replaced(mut files: Files, replacements: &[Replacement]) -> Result<Files>
 impl Scenario {
     pub fn versions_in(&self, trial: &Trial) -> Versions {
         self.versions.clone().into_iter().chain(trial.versions.clone()).collect()
+    }
+
+    /// The arguments of the apply that fails.
+    pub fn apply(&self) -> &'static str {
+        if self.auto_approve { "apply" } else { "apply tfplan" }
     }
 
     pub fn uses_aws(&self) -> bool {

@@ -55,6 +55,7 @@ fn run_commands(failure: &Failure<'_>, trial: &Trial, workaround: &Workaround) -
     let is_announced = |address: &str| {
         let mut changes = failure.report.changes.iter();
         changes.any(|change| change.address == address && change.actions.iter().any(|action| action == "delete"))
+            || failure.scenario.always_replaced.iter().any(|replaced| replaced == address)
     };
     let destroys = !state::destroyed(&output).all(is_announced);
     ensure!(destroys == trial.destroys, "`destroys` is really {destroys}:\n{output}");
@@ -65,10 +66,11 @@ fn next_change(failure: &mut Failure<'_>, trial: &Trial, files: &Files) -> Resul
     let (scenario, workspace) = (failure.scenario, &mut failure.workspace);
     workspace.step = 3;
     workspace.change(files, &replaced(files.clone(), &scenario.next)?)?;
-    let (succeeded, output) = match &scenario.meddles {
-        Some(line) => workspace.plan(Some(line)).and_then(|_| workspace.cli("apply tfplan").capture(10))?,
-        None => workspace.cli("apply").capture(10)?,
-    };
+    // As the failure was made: without a saved plan, a module's output can keep its stale value and raise no error.
+    if !scenario.auto_approve {
+        workspace.plan(scenario.meddles.as_deref())?;
+    }
+    let (succeeded, output) = workspace.cli(scenario.apply()).capture(10)?;
     let next = planwhy_core::explain(&[&output], &planwhy_core::Options::default());
     let returns = !succeeded && next.is_ok_and(|next| !next.incidents.is_empty());
     ensure!(succeeded || returns, "it failed in another way:\n{output}");
