@@ -19,10 +19,10 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 1280], ["light", 3
     visit(
       async ({ page, site }) => {
         await assertAccessible(page);
-        for (const [fragment, words] of [["#example=batch-replacement", "one event"], ["#example=plan-before-apply", "likely to fail"], ["#cause=reordered", "order"]]) {
+        for (const [fragment, words] of [["#example=batch-replacement", "replace"], ["#example=plan-before-apply", "likely to fail"], ["#cause=reordered", "order"]]) {
           await page.goto(site.url + fragment);
           await shows(page, ".verdict", words);
-          if (words === "one event") {
+          if (fragment === "#example=batch-replacement") {
             await page.getByRole("button", { name: "Share a link" }).click();
             await page.locator(".preview").waitFor();
           }

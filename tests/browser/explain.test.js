@@ -35,15 +35,15 @@ test("a dropped folder gives the trail and the patch, on the first screen, and i
       await paste(page, capture("launch-template-modules", "apply.txt"));
       await drop(page, folder);
       await shows(page, ".trail li", "aws_launch_template.web.latest_version");
+      for (const part of [".verdict", ".facts", ".advice .snippet", ".patch .added"]) {
+        const { y, height } = await page.locator(part).first().boundingBox();
+        assert.ok(y + height <= 800, `${part} ends at ${y + height}`);
+      }
       const chips = await texts(page, ".file");
       writeFileSync(join(folder, "terraform.tfstate"), "{}");
       await drop(page, folder);
       await shows(page, ".patch .added", 'data "aws_launch_template"');
       assert.deepEqual(await texts(page, ".file"), chips);
-      for (const part of [".verdict", ".facts", ".advice .snippet", ".patch .added"]) {
-        const { y, height } = await page.locator(part).first().boundingBox();
-        assert.ok(y + height <= 800, `${part} ends at ${y + height}`);
-      }
       assert.match(await downloaded(page, "Download"), /^--- a\/\S+\.tf\n[^]*^\+data "aws_launch_template"/m);
     },
     { viewport: { width: 1280, height: 800 } },

@@ -102,7 +102,13 @@ test("on a phone, a command breaks only between its words", () =>
     async ({ page }) => {
       await paste(page, capture("launch-template-modules", "plan.json"));
       const word = page.locator(".word", { hasText: "-target" }).first();
-      assert.equal(await word.evaluate((word) => Math.round(word.getBoundingClientRect().height / parseFloat(getComputedStyle(word).lineHeight))), 1);
+      const linesOfFlag = (word) => {
+        const flag = new Range();
+        flag.setStart(word.firstChild, 0);
+        flag.setEnd(word.firstChild, "-target".length);
+        return flag.getClientRects().length;
+      };
+      assert.equal(await word.evaluate(linesOfFlag), 1);
     },
     { viewport: { width: 360, height: 800 } },
   ));

@@ -16,13 +16,12 @@ pub fn read_source(folder: &Path, prefix: &str, room: &mut usize) -> Result<Vec<
     // Of installed modules, only those that `modules.json` lists are read, not their examples.
     let is_wanted = |name: &str| !source::is_skipped_folder(name) && !name.contains(".terraform/modules/");
     let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|entry| {
+    let wanted = walk.filter_entry(|entry| {
         entry.depth() == 0 || !entry.file_type().is_dir() || is_wanted(&name_in(folder, entry.path()))
-    }) {
-        // A folder that cannot be listed holds nothing that Terraform could have read either.
-        if let Ok(entry) = entry {
-            gatherer.add(name_in(folder, entry.path()), entry.file_type().is_symlink())?;
-        }
+    });
+    // A folder that cannot be listed holds nothing that Terraform could have read either.
+    for entry in wanted.flatten() {
+        gatherer.add(name_in(folder, entry.path()), entry.file_type().is_symlink())?;
     }
     let mut listed: HashSet<PathBuf> = HashSet::new();
     while let Some(name) = gatherer.called.pop() {

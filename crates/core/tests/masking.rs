@@ -14,8 +14,10 @@ use serde_json::json;
 
 const SEEDS: u64 = 12;
 
-/// Each gives a copy of the secret among other text.
-const ENCODINGS: [(&str, fn(&str) -> String); 9] = [
+/// Gives a copy of the secret among other text.
+type Encoding = fn(&str) -> String;
+
+const ENCODINGS: [(&str, Encoding); 9] = [
     ("plain", |secret| format!("neighbour {secret} end")),
     ("jsonencode", |secret| json!({ "neighbour": secret }).to_string().replace('&', "\\u0026").replace('<', "\\u003c")),
     ("jsonencode twice", |secret| json!({ "neighbour": json!([secret]).to_string() }).to_string()),

@@ -107,7 +107,8 @@ fn a_printed_wrapped_and_prefixed_value_comes_back() {
 fn an_excerpt_gives_the_same_values() {
     for (text, _) in (0..500).map(sample) {
         let excerpt = share::excerpt(&[&text]).unwrap();
-        let [original, shared] = [&text, &excerpt.text].map(|text| report(&[text]).incidents.remove(0).findings.remove(0));
+        let [original, shared] =
+            [&text, &excerpt.text].map(|text| report(&[text]).incidents.remove(0).findings.remove(0));
         assert!(
             excerpt.text.starts_with("Redacted") || (original.before, original.after) == (shared.before, shared.after),
             "{text}\n{}",

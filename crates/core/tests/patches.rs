@@ -89,6 +89,44 @@ fn a_file_is_taken_from_its_writer_in_the_same_form() {
 }
 
 #[test]
+fn a_file_that_may_hold_something_else_is_not_taken_from_the_writer() {
+    let log = "local_file.f: Creating...\n".to_owned() + &error("a_b.c", ".v", "one", "two");
+    let takes_content = |source: &str| {
+        explained(&log, &[("main.tf", source)]).patch.is_some_and(|patch| patch.contains("= local_file.f.content"))
+    };
+    assert!(takes_content(&file_reader("file(abspath(local_file.f.filename))")));
+    for path in [
+        r#""${local_file.f.filename}.sig""#,
+        r#""${dirname(local_file.f.filename)}/other""#,
+        r#"replace(local_file.f.filename, "f", "g")"#,
+        "coalesce(var.custom, local_file.f.filename)",
+        r#"var.is_custom ? "other" : local_file.f.filename"#,
+        r#"false ? "other" : local_file.f.filename"#,
+    ] {
+        assert!(!takes_content(&file_reader(&format!("file({path})"))), "{path}");
+        let local = format!("locals {{\n  path = {path}\n}}\n");
+        assert!(path.starts_with("false") || !takes_content(&(file_reader("file(local.path)") + &local)), "{path}");
+    }
+    for path in ["local_file.f.filename", r#""f""#] {
+        let signs = "var.text\n  provisioner \"local-exec\" {\n    command = \"sign f\"\n  }";
+        assert!(!takes_content(&file_reader(&format!("file({path})")).replace("var.text", signs)), "{path}");
+    }
+}
+
+#[test]
+fn a_write_only_secret_is_not_read_back_into_state() {
+    let log = "aws_ssm_parameter.p: Modifying... [id=p]\n".to_owned() + &error("a_b.c", ".v", "1", "2");
+    let is_read_back = |argument: &str| {
+        let source = format!(
+            "resource \"aws_ssm_parameter\" \"p\" {{\n  {argument} = var.secret\n}}\n\
+             resource \"a_b\" \"c\" {{\n  v = aws_ssm_parameter.p.version\n}}\n"
+        );
+        explained(&log, &[("main.tf", &source)]).incidents[0].workarounds.iter().any(|one| one.id == "read-back")
+    };
+    assert_eq!(["value", "value_wo"].map(is_read_back), [true, false]);
+}
+
+#[test]
 fn json_is_normalised_round_the_real_expression() {
     let source = |value: &str| format!("resource \"a_b\" \"c\" {{\n  policy = {value}\n}}\n");
     let log = error("a_b.c", ".policy", "{\"a\": 1}", "{\"a\":1}");

@@ -57,9 +57,9 @@ fn is_same(one: &Block, other: &Block) -> bool {
 fn merge(body: &mut Body, snippet: Body) -> Result<()> {
     for structure in snippet {
         let is_merged = match &structure {
-            Structure::Attribute(new) => body
-                .get_attribute_mut(&new.key)
-                .map(|mut old| merge_value(old.value_mut(), &new.value)),
+            Structure::Attribute(new) => {
+                body.get_attribute_mut(&new.key).map(|mut old| merge_value(old.value_mut(), &new.value))
+            }
             Structure::Block(new) => {
                 body.blocks_mut().find(|old| is_same(old, new)).map(|old| merge(&mut old.body, new.body.clone()))
             }

@@ -12,6 +12,8 @@ use crate::files::download;
 
 const SHOWN_LINES: usize = 8;
 
+const GAP: (&str, &str) = ("path", "…");
+
 /// Each run of one kind is shortened by itself, so many removed lines never hide the added ones.
 pub fn diff(lines: &[DiffLine]) -> Html {
     let line = |line: &DiffLine| {
@@ -42,22 +44,35 @@ pub fn trail(steps: &[TrailStep]) -> Html {
     tag("ol", "trail", steps.iter().map(step).collect())
 }
 
+/// The lines that tell what a patch does: each file's name, and the changes with one line round them.
+fn essential_lines(patch: &str) -> Vec<(&'static str, &str)> {
+    let mut lines = Vec::new();
+    let mut rest = patch.lines().peekable();
+    while let Some(line) = rest.next() {
+        let file = rest.next_if(|next| line.starts_with("--- a/") && next.starts_with("+++ b/"));
+        lines.push(match (file, line.as_bytes()) {
+            (Some(file), _) => ("path", &file["+++ b/".len()..]),
+            (_, [b'+', ..]) => ("added", line),
+            (_, [b'-', ..]) => ("removed", line),
+            _ => ("", line),
+        });
+    }
+    let is_change = |at: usize| lines.get(at).is_some_and(|(class, _)| matches!(*class, "added" | "removed"));
+    let is_shown = |at: usize| !lines[at].0.is_empty() || is_change(at + 1) || is_change(at.wrapping_sub(1));
+    let mut shown: Vec<_> = (0..lines.len()).map(|at| if is_shown(at) { lines[at] } else { GAP }).collect();
+    shown.dedup_by(|line, earlier| *line == GAP && earlier.0 == "path");
+    shown.pop_if(|line| *line == GAP);
+    shown
+}
+
 pub fn patch(patch: &str) -> Html {
-    let line = |line: &str| {
-        let class = match line.as_bytes() {
-            [b'+', b'+', b'+', ..] | [b'-', b'-', b'-', ..] | [b'@', ..] => "path",
-            [b'+', ..] => "added",
-            [b'-', ..] => "removed",
-            _ => "",
-        };
-        text("div", class, line)
-    };
+    let lines = essential_lines(patch).into_iter().map(|(class, line)| text("div", class, line));
     let controls = vec![
         copy_button("Copy", " the patch", patch),
         patch_button("Download", patch),
         prose("span", "muted", "Then: `git apply planwhy.patch`"),
     ];
-    stack(vec![tag("div", "diff patch", patch.lines().map(line).collect()), row(controls)])
+    stack(vec![tag("div", "diff patch", lines.collect()), row(controls)])
 }
 
 pub fn patch_button(label: &str, patch: &str) -> Html {

@@ -69,6 +69,8 @@ pub(crate) struct Writer {
     pub pattern: String,
     /// The argument that names the file. Empty for a step that runs a command.
     pub path: String,
+    /// The path can name no other file, and no command touches the file: it holds what the resource's arguments say.
+    pub is_exact: bool,
     /// The reader is made to wait for it.
     pub is_awaited: bool,
     /// For a step that runs a command: the command names the file, or the file is an archive, which nobody edits.
@@ -123,6 +125,11 @@ impl Origin {
             End::Attribute(reference) => Some(reference),
             _ => None,
         }
+    }
+
+    /// The file that is read may hold something else than its writer's arguments say.
+    pub(crate) fn has_inexact_writer(&self) -> bool {
+        matches!(&self.end, End::File { writers, .. } if writers.iter().any(|writer| !writer.is_exact))
     }
 
     /// The expression at which the trail ends.

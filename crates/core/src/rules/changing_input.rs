@@ -273,7 +273,7 @@ fn gives_new_bytes(graph: &Graph<'_>, writer: &Suspect, origin: &Origin) -> bool
                     || FileWriter::of(resource_type(actor.address)).is_some_and(|row| is_rewritten(actor.address, row))
             })
         }
-        Some(row) => is_rewritten(&writer.address, row),
+        Some(row) => is_rewritten(&writer.address, row) && !origin.has_inexact_writer(),
         None => writers.iter().all(|step| step.builds_it) && is_rebuilt(&writer.address),
     }
 }

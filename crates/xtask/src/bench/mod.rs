@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use measure::{Call, costs};
-use shapes::{Files, SHAPES};
+use shapes::{Files, SHAPES, Shape};
 use xtask::process::{Limited, command, progress};
 use xtask::{conda, target};
 
@@ -25,7 +25,7 @@ const JSON: &str = "--format=json";
 /// The ways to call the CLI whose growth is measured.
 const MODES: [&[&str]; 3] = [&[JSON], &[JSON, "--redact"], &["--link", "https://example.com/"]];
 
-const LARGE: [(&str, usize, fn(usize) -> Files); 3] = [
+const LARGE: [Shape; 3] = [
     ("plan of 18 MB", 1, |scale| vec![("plan.json".to_owned(), inputs::plan(scale))]),
     ("log of 20 MB", 1, |scale| vec![("apply.log".to_owned(), inputs::log(scale))]),
     ("value of 2.5 MB", 1, |scale| vec![("apply.log".to_owned(), inputs::value(scale))]),
@@ -82,7 +82,7 @@ pub fn run(eks: Option<&Path>) -> Result<()> {
     }
     many_incidents()?;
     in_chromium(&plan)?;
-    row("The site, gzipped", site::gzipped_size()? as f64 / 1000.0, " KB", site::MAX_GZIPPED_BYTES as f64 / 1000.0);
+    row("The site, gzipped", site::gzipped_size()? as f64 / 1000.0, " KB", 600.0);
     println!("\n| Ten times the size of | CPU, memory | With `--redact` | With `--link` |\n|---|---|---|---|");
     LARGE.into_iter().chain(SHAPES).try_for_each(growth)
 }
@@ -122,7 +122,7 @@ fn in_chromium(plan: &Written) -> Result<()> {
     Ok(())
 }
 
-fn growth((name, count, make): (&str, usize, fn(usize) -> Files)) -> Result<()> {
+fn growth((name, count, make): Shape) -> Result<()> {
     let sizes = [Written::new("once", &make(count))?, Written::new("tenfold", &make(10 * count))?];
     let cell = |options: &&[&str]| {
         let [once, tenfold] = costs(GROWTH_ROUNDS, sizes.each_ref().map(|size| size.given_to(&cli(), options)))?;

@@ -8,7 +8,9 @@ use super::inputs::{AWS, error};
 pub type Files = Vec<(String, String)>;
 
 /// Its name, its usual count, and what writes it.
-pub const SHAPES: [(&str, usize, fn(usize) -> Files); 10] = [
+pub type Shape = (&'static str, usize, fn(usize) -> Files);
+
+pub const SHAPES: [Shape; 10] = [
     ("groups that index a module", 500, indexed_module),
     ("errors beside a plan", 500, errors_with_plan),
     ("errors beside source", 500, errors_with_source),

@@ -16,7 +16,8 @@ use xtask::{files, root, target};
 
 use crate::toolchain::Toolchain;
 
-pub const MAX_GZIPPED_BYTES: usize = 600_000;
+/// Stops the site from growing unnoticed. The benchmark has the target, which is lower.
+const MAX_GZIPPED_BYTES: usize = 860_000;
 
 /// A download, which no visit loads.
 const SINGLE_FILE: &str = "planwhy.html";

@@ -61,7 +61,8 @@ impl<'a> FileCall<'a> {
 
 /// Takes the contents, or their hash, from the resource that writes the file.
 pub(crate) fn from_writer(subject: &Subject<'_, '_>) -> Option<Remedy> {
-    let writer = subject.fit.culprit.as_ref()?;
+    let is_in_doubt = subject.fit.origin.as_ref().is_some_and(|origin| origin.has_inexact_writer());
+    let writer = subject.fit.culprit.as_ref().filter(|_| !is_in_doubt)?;
     let row = FileWriter::of(Address::scan(&writer.address)?.typed())?;
     let call = FileCall::of(subject);
     let edits = call.as_ref().and_then(|call| from_writer_in_source(subject.graph, call, writer, row));
@@ -88,6 +89,7 @@ fn from_writer_in_source(
 ) -> Option<Vec<Edit>> {
     let (root, address) = (graph.root()?, Address::scan(&writer.address)?);
     let block = root.block(&writer.address).filter(|block| row.needs.is_none_or(|needed| block.sets(needed)))?;
+    (!has_branches(call.file)).then_some(())?;
     let instance_in = |path: &Expr| {
         text(graph, path.site)?
             .strip_suffix(&format!(".{}", row.argument))
@@ -128,6 +130,18 @@ fn from_writer_in_source(
     };
     edits.push(Edit::Replace { site: given.site?, text: entry(row.reads, passed)?.replace("{}", instance) });
     Some(edits)
+}
+
+/// A branch that is not taken today would be deleted with the call.
+fn has_branches(path: &Expr) -> bool {
+    let mut has_branches = false;
+    path.walk(&mut |part| {
+        has_branches |= match &part.kind {
+            ExprKind::Call(name, _) => matches!(name.as_str(), "try" | "coalesce" | "lookup"),
+            kind => matches!(kind, ExprKind::Conditional(_)),
+        }
+    });
+    has_branches
 }
 
 /// A writer whose own contents come from the call would refer to itself.

@@ -91,6 +91,11 @@ pub(crate) fn read_back(subject: &Subject<'_, '_>) -> Option<Remedy> {
     let (row, read) = ReadBack::of(resource_type, &format!(".{attribute}"))?;
     row.was_run_with(&|provider| graph.provider_version(provider)).then_some(())?;
     let culprit = subject.fit.culprit.as_ref();
+    let block = culprit.and_then(|culprit| graph.root()?.block(&culprit.address));
+    // A data source would put into state what a write-only argument keeps out of it.
+    if block.is_some_and(|block| block.arguments.iter().any(|argument| argument.name.ends_with("_wo"))) {
+        return None;
+    }
     let edits = culprit
         .and_then(|culprit| read_back_in_source(graph, culprit, row, read))
         .or_else(|| read_back_snippet(subject, row, read));
@@ -99,6 +104,7 @@ pub(crate) fn read_back(subject: &Subject<'_, '_>) -> Option<Remedy> {
         title: "Read {read} back through a data source",
         detail: "Put the data source {data} beside the resource, in its module, and take {read} from there. Whenever the resource changes, \
             the next plan shows that value as known after apply, and what uses it as changing.",
+        cost: "The data source needs permission to read the object, and keeps all that it reads in state.",
         edits: edits.unwrap_or_default(),
         keeps_value: true,
         ..edit()

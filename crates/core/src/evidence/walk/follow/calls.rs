@@ -1,20 +1,11 @@
 //! Follows the wanted part of a function's result into its arguments.
 
 use super::{Follower, Steps, Way};
-use crate::base::address::{Address, is_within};
-use crate::base::path::{self, Step};
-use crate::base::text::any_glob;
-use crate::base::value::Value;
-use crate::catalogue::facts::FileWriter;
+use crate::base::path::Step;
 use crate::evidence::walk::evaluate::element;
 use crate::evidence::walk::scope::Scope;
 use crate::model::syntax::{Expr, Site};
-use crate::model::trail::{End, Writer};
-
-/// More build steps than this cannot be told apart.
-const MAX_BUILD_STEPS: usize = 8;
-
-const ARCHIVES: [&str; 5] = ["*.zip", "*.jar", "*.war", "*.tgz", "*.tar*"];
+use crate::model::trail::End;
 
 fn prefixed(first: Step<'static>, rest: Steps<'_>) -> Vec<Step<'static>> {
     std::iter::once(first).chain(rest.iter().cloned()).collect()
@@ -113,62 +104,5 @@ impl<'a> Follower<'_, 'a> {
                 return;
             }
         }
-    }
-
-    /// The resources that can write the file at a path: those that it is taken from, that name it too, or that run commands.
-    fn writers(&mut self, file: &'a Expr, scope: &Scope<'a>) -> Vec<Writer> {
-        let mut inner = Follower { depth: self.depth, visits: self.visits, ..Follower::new(self.walker, &[], &[]) };
-        inner.expression(file, scope, &[], &Way::default());
-        self.visits = inner.visits;
-        let survey = self.walker.survey();
-        let mut writers: Vec<Writer> = Vec::new();
-        for reference in inner.trail.origins.iter().filter_map(|origin| origin.reference()) {
-            let Some(address) = Address::scan(&reference.pattern) else { continue };
-            let names_file =
-                FileWriter::of(address.typed()).is_some_and(|writer| writer.argument == path::root(&reference.path));
-            let is_build_step = survey.build_steps.iter().any(|step| is_within(&reference.pattern, step));
-            // A step's id is unknown whenever it runs, and so is the path. The function then waits until apply.
-            if is_build_step && reference.path == ".id" {
-                return Vec::new();
-            }
-            if names_file || is_build_step {
-                let path = if names_file { reference.path.clone() } else { String::new() };
-                writers.push(Writer { pattern: reference.pattern.clone(), path, is_awaited: true, builds_it: false });
-            }
-        }
-        let is_awaited = |pattern: &str| {
-            let mut targets = self.waits.iter().flat_map(|wait| &wait.targets);
-            targets.any(|target| is_within(pattern, target) || is_within(target, pattern))
-        };
-        let name = self.constant(file, scope);
-        let same_name = name
-            .as_deref()
-            .and_then(Value::as_str)
-            .and_then(|name| survey.written.get(&crate::base::folder::join("", name)));
-        let named = same_name.into_iter().flatten().map(|(pattern, argument)| (pattern, format!(".{argument}")));
-        if writers.is_empty() {
-            writers.extend(named.map(|(pattern, path)| Writer {
-                pattern: pattern.clone(),
-                path,
-                is_awaited: is_awaited(pattern),
-                builds_it: false,
-            }));
-        }
-        if writers.is_empty() {
-            let steps = survey.build_steps.iter().map(|step| Writer {
-                pattern: step.clone(),
-                path: String::new(),
-                is_awaited: is_awaited(step),
-                builds_it: false,
-            });
-            let (awaited, others): (Vec<_>, Vec<_>) = steps.partition(|writer| writer.is_awaited);
-            writers.extend(if awaited.is_empty() { others } else { awaited }.into_iter().take(MAX_BUILD_STEPS));
-        }
-        let base_name = name.as_deref().and_then(Value::as_str).and_then(|name| name.rsplit('/').next());
-        for step in writers.iter_mut().filter(|writer| writer.path.is_empty()) {
-            step.builds_it =
-                base_name.is_some_and(|name| any_glob(&ARCHIVES, name) || self.walker.mentions(&step.pattern, name));
-        }
-        writers
     }
 }

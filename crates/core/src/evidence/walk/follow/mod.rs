@@ -2,6 +2,7 @@
 
 mod calls;
 mod references;
+mod writers;
 
 use std::collections::HashSet;
 use std::rc::Rc;

@@ -166,7 +166,8 @@ impl<'a> Follower<'_, 'a> {
         let pattern = self.instance(format!("{}{local}", scope.frame.address), body, &mut steps, way);
         let decided = &steps[..steps.iter().position(|step| *step == Step::Any).unwrap_or(steps.len())];
         let path = path::written(if matches!(decided.first(), Some(Step::Key(_))) { decided } else { &[] });
-        let is_null = |value| self.constant(value, &Scope::of(Rc::clone(&scope.frame))).is_some_and(|value| value.is_null());
+        let is_null =
+            |value| self.constant(value, &Scope::of(Rc::clone(&scope.frame))).is_some_and(|value| value.is_null());
         let is_argument = body.is_some_and(|body| sets(body, decided, &is_null));
         let address = Address::scan(&pattern).filter(Address::is_data);
         let waits = address.zip(body).map(|(address, body)| self.walker.read_waits(&address, body)).unwrap_or_default();

@@ -1,0 +1,95 @@
+//! Finds the resources that can write the file which a function reads.
+
+use std::rc::Rc;
+
+use super::{Follower, Way};
+use crate::base::address::{Address, is_within};
+use crate::base::text::any_glob;
+use crate::base::value::Value;
+use crate::base::{folder, path};
+use crate::catalogue::facts::FileWriter;
+use crate::evidence::walk::scope::Scope;
+use crate::model::syntax::{Expr, ExprKind};
+use crate::model::trail::{Origin, Passage, Writer};
+
+/// More build steps than this cannot be told apart.
+const MAX_BUILD_STEPS: usize = 8;
+
+const ARCHIVES: [&str; 5] = ["*.zip", "*.jar", "*.war", "*.tgz", "*.tar*"];
+
+impl<'a> Follower<'_, 'a> {
+    /// Those that the path is taken from, or else those that name it too, or else those that run commands.
+    pub(super) fn writers(&mut self, file: &'a Expr, scope: &Scope<'a>) -> Vec<Writer> {
+        let origins = self.origins_of_path(file, scope);
+        let mut references = origins.iter().filter_map(|origin| origin.reference());
+        // A step's id is unknown whenever it runs, and so is the path. The function then waits until apply.
+        if references.any(|reference| reference.path == ".id" && self.runs_commands(&reference.pattern)) {
+            return Vec::new();
+        }
+        let name = self.constant(file, scope);
+        let name = name.as_deref().and_then(Value::as_str);
+        let mut writers: Vec<Writer> = origins.iter().filter_map(|origin| self.referenced_writer(origin)).collect();
+        if writers.is_empty() {
+            writers = name.map_or(Vec::new(), |name| self.writers_named(name));
+        }
+        if writers.is_empty() {
+            writers = self.build_steps();
+        }
+        let base_name = name.and_then(|name| name.rsplit('/').next());
+        for step in writers.iter_mut().filter(|writer| writer.path.is_empty()) {
+            step.builds_it =
+                base_name.is_some_and(|name| any_glob(&ARCHIVES, name) || self.walker.mentions(&step.pattern, name));
+        }
+        writers
+    }
+
+    fn origins_of_path(&mut self, file: &'a Expr, scope: &Scope<'a>) -> Vec<Rc<Origin>> {
+        let file = match &file.kind {
+            ExprKind::Call(name, arguments) if name == "abspath" => arguments.first().unwrap_or(file),
+            _ => file,
+        };
+        let mut inner = Follower { depth: self.depth, visits: self.visits, ..Follower::new(self.walker, &[], &[]) };
+        inner.expression(file, scope, &[], &Way::default());
+        self.visits = inner.visits;
+        inner.trail.origins
+    }
+
+    fn referenced_writer(&self, origin: &Origin) -> Option<Writer> {
+        let reference = origin.reference()?;
+        let row = FileWriter::of(Address::scan(&reference.pattern)?.typed());
+        let names_file = row.is_some_and(|row| row.argument == path::root(&reference.path));
+        let runs_commands = self.runs_commands(&reference.pattern);
+        (names_file || runs_commands).then(|| Writer {
+            pattern: reference.pattern.clone(),
+            path: if names_file { reference.path.clone() } else { String::new() },
+            is_exact: !runs_commands && origin.passage == Passage::default(),
+            is_awaited: true,
+            builds_it: false,
+        })
+    }
+
+    fn writers_named(&self, name: &str) -> Vec<Writer> {
+        let writer = |(pattern, argument): &(String, &str)| Writer {
+            path: format!(".{argument}"),
+            is_exact: !self.runs_commands(pattern),
+            ..self.unreferenced_writer(pattern)
+        };
+        self.walker.survey().written.get(&folder::join("", name)).into_iter().flatten().map(writer).collect()
+    }
+
+    fn build_steps(&self) -> Vec<Writer> {
+        let steps = self.walker.survey().build_steps.iter().map(|step| self.unreferenced_writer(step));
+        let (awaited, others): (Vec<_>, Vec<_>) = steps.partition(|writer| writer.is_awaited);
+        if awaited.is_empty() { others } else { awaited }.into_iter().take(MAX_BUILD_STEPS).collect()
+    }
+
+    fn unreferenced_writer(&self, pattern: &str) -> Writer {
+        let mut targets = self.waits.iter().flat_map(|wait| &wait.targets);
+        let is_awaited = targets.any(|target| is_within(pattern, target) || is_within(target, pattern));
+        Writer { pattern: pattern.to_owned(), is_awaited, ..Writer::default() }
+    }
+
+    fn runs_commands(&self, pattern: &str) -> bool {
+        self.walker.survey().build_steps.iter().any(|step| is_within(pattern, step))
+    }
+}
