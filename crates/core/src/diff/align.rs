@@ -46,16 +46,23 @@ fn aligned<'a>(old: &[&'a str], new: &[&'a str], offset: usize) -> Vec<Hunk> {
     };
     let old: Vec<usize> = old.iter().map(&mut number).collect();
     let new: Vec<usize> = new.iter().map(&mut number).collect();
+    let ((old_places, old_kept), (new_places, new_kept)) =
+        (shared(&old, &new, numbers.len()), shared(&new, &old, numbers.len()));
     let mut capture = Capture::new();
-    let Ok(()) = myers::diff(&mut capture, &old, 0..old.len(), &new, 0..new.len());
-    let (mut old_at, mut new_at) = (offset, offset);
-    let mut hunks = Vec::new();
-    for operation in capture.ops() {
-        let (old_end, new_end) = (old_at + operation.old_range().len(), new_at + operation.new_range().len());
-        if operation.tag() != similar::DiffTag::Equal {
-            hunks.push((old_at..old_end, new_at..new_end));
-        }
-        (old_at, new_at) = (old_end, new_end);
+    let Ok(()) = myers::diff(&mut capture, &old_kept, 0..old_kept.len(), &new_kept, 0..new_kept.len());
+    let equal = capture.ops().iter().filter(|operation| operation.tag() == similar::DiffTag::Equal);
+    let pairs = equal.flat_map(|operation| operation.old_range().zip(operation.new_range()));
+    let (mut old_at, mut new_at, mut hunks) = (0, 0, Vec::new());
+    for (old_end, new_end) in pairs.map(|(a, b)| (old_places[a], new_places[b])).chain([(old.len(), new.len())]) {
+        hunks.push((offset + old_at..offset + old_end, offset + new_at..offset + new_end));
+        (old_at, new_at) = (old_end + 1, new_end + 1);
     }
     hunks
+}
+
+/// The places and the numbers of the items that the other side has too. The rest would only make the search longer.
+fn shared(items: &[usize], others: &[usize], distinct: usize) -> (Vec<usize>, Vec<usize>) {
+    let mut is_in_others = vec![false; distinct];
+    others.iter().for_each(|number| is_in_others[*number] = true);
+    items.iter().copied().enumerate().filter(|(_, number)| is_in_others[*number]).unzip()
 }
