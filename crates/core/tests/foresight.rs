@@ -50,3 +50,42 @@ fn a_document_that_a_create_fills_in_is_likely_only_where_all_of_it_is_used() {
     assert_eq!(risks(whole, document), ["likely"]);
     assert_eq!(risks(&format!("jsondecode({whole})[0].name"), "web"), ["possible"]);
 }
+
+#[test]
+fn a_field_that_the_server_leaves_out_is_likely_and_a_label_is_not_one() {
+    let risks = |labels: Value, container: Value| {
+        let manifest = json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "labels": labels }, "spec": { "containers": [container] } });
+        confidences(
+            "",
+            vec![change("kubernetes_manifest.m", &["create"], Value::Null, json!({ "manifest": manifest }), json!({}))],
+        )
+    };
+    assert_eq!(risks(json!({}), json!({ "env": [{ "name": "A", "value": "" }] })), ["likely"]);
+    assert_eq!(risks(json!({}), json!({ "volumeMounts": [{ "readOnly": false }] })), ["likely"]);
+    assert!(risks(json!({ "env": "" }), json!({ "args": [""], "resources": {} })).is_empty());
+}
+
+#[test]
+fn a_null_in_a_document_is_likely_where_the_last_read_filled_it_in() {
+    let source = "resource \"x_y\" \"z\" {}\ndata \"a_zone\" \"z\" {\n  depends_on = [x_y.z]\n}\n\
+        resource \"a_b\" \"c\" {\n  v = jsonencode({ zone = data.a_zone.z.name })\n}\n";
+    let risks = |before: &str| {
+        let read = change("data.a_zone.z", &["read"], Value::Null, json!({ "name": null }), json!({}));
+        let victim = update("a_b.c", json!({ "v": before, "n": 1 }), json!({ "v": r#"{"zone":null}"#, "n": 2 }));
+        confidences(source, vec![update("x_y.z", json!({ "n": 1 }), json!({ "n": 2 })), read, victim])
+    };
+    assert_eq!(risks(r#"{"zone":"eu"}"#), ["likely"]);
+    assert_eq!(risks(r#"{"zone":null}"#), ["possible"]);
+}
+
+#[test]
+fn an_unlisted_version_is_possible_unless_only_tags_change() {
+    let source = "resource \"x_y\" \"z\" {}\nresource \"a_b\" \"c\" {\n  v = x_y.z.revision\n}\n";
+    let risks = |argument: &str| {
+        let upstream =
+            update("x_y.z", json!({ "revision": 7, argument: "a" }), json!({ "revision": 7, argument: "b" }));
+        confidences(source, vec![upstream, update("a_b.c", json!({ "v": 7, "n": 1 }), json!({ "v": 7, "n": 2 }))])
+    };
+    assert_eq!(risks("body"), ["possible"]);
+    assert!(risks("tags").is_empty());
+}

@@ -197,3 +197,26 @@ fn a_path_that_is_unknown_whenever_the_build_runs_is_no_risk() {
     };
     assert_eq!(["triggers.v", "id"].map(risks), [1, 0]);
 }
+
+#[test]
+fn a_null_inside_a_document_is_traced_to_the_delayed_read() {
+    let source = "resource \"x_y\" \"z\" {}\ndata \"a_zone\" \"z\" {\n  depends_on = [x_y.z]\n}\n\
+        resource \"a_b\" \"c\" {\n  v = jsonencode({ zone = data.a_zone.z.name })\n}\n";
+    let error = common::error("a_b.c", ".v", r#"{"zone":null}"#, r#"{"zone":"eu"}"#);
+    let log = format!("x_y.z: Modifying...\ndata.a_zone.z: Reading...\ndata.a_zone.z: Read complete after 1s\n{error}");
+    let report = explained(&log, &[("main.tf", source)]);
+    assert_eq!(report.incidents[0].causes[0].id, "deferred-data-source");
+    assert_eq!(blame(&report).0, "data.a_zone.z.name");
+}
+
+#[test]
+fn an_attribute_that_the_provider_computes_from_a_rewritten_file_blames_the_writer() {
+    let cause = |upstream: &str| {
+        let source = format!(
+            "resource \"{upstream}\" \"f\" {{}}\nresource \"a_b\" \"c\" {{\n  depends_on = [{upstream}.f]\n}}\n"
+        );
+        let log = format!("{upstream}.f: Creating...\n{}", common::error("a_b.c", ".version", "0.1.0", "0.2.0"));
+        explained(&log, &[("main.tf", &source)]).incidents[0].causes[0].id.clone()
+    };
+    assert_eq!([cause("local_file"), cause("x_y")], ["changing-input", "computed-misplanned"]);
+}

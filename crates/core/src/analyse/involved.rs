@@ -12,6 +12,7 @@ use crate::evidence::fit::Fit;
 use crate::evidence::graph::Graph;
 use crate::evidence::reason::Fact;
 use crate::evidence::suspects::Fate;
+use crate::model::plan::Action;
 use crate::model::trail::{End, Origin, Place, Recorded, Wait};
 
 #[derive(Default)]
@@ -37,10 +38,7 @@ impl Involved {
         self.note(victim, "");
         for path in paths {
             let root = path::root(path);
-            let rendered = Rendered::all()
-                .iter()
-                .filter(|row| (row.resource, row.attribute) == (typed, root))
-                .flat_map(|row| row.inputs);
+            let rendered = Rendered::of(typed, root).into_iter().flat_map(|row| row.inputs);
             for name in
                 Merged::named(root).into_iter().flat_map(|merged| [&merged.attribute, &merged.given]).chain(rendered)
             {
@@ -58,7 +56,7 @@ impl Involved {
         }
         for fit in fits {
             fit.targets.iter().for_each(|target| self.note(target, ""));
-            fit.culprit.iter().for_each(|culprit| self.note(&culprit.address, &culprit.path));
+            fit.culprit.iter().chain(&fit.suspects).for_each(|suspect| self.note(&suspect.address, &suspect.path));
             for fact in fit.reasons.iter().flat_map(|reason| &reason.facts) {
                 match fact {
                     Fact::Instance { address, path } => self.note(address, path),
@@ -72,7 +70,10 @@ impl Involved {
         self.versions.extend(new_versions);
         let culprit = fits.first().and_then(|fit| fit.culprit.as_ref());
         let delay = culprit.and_then(|culprit| graph.delay(culprit)).and_then(|delay| delay.place.clone());
-        for recorded in graph.take_trails(victim) {
+        // Across a gap, only its own trail tells what a data source waits for.
+        let read = culprit.filter(|culprit| culprit.action == Some(Action::Read) && culprit.gap().is_some());
+        let addresses = [victim].into_iter().chain(read.map(|read| read.address.as_str()));
+        for recorded in addresses.flat_map(|address| graph.take_trails(address)) {
             self.add_trail(graph, recorded, shown.map(|origin| &**origin), delay.as_ref());
         }
     }

@@ -13,7 +13,7 @@ table! { Floating from "floating" { resources: Texts, upstream: Option<Text>, co
 table! { Respelt from "respelt" { resource: Text, kinds: Texts, paths: Texts, } }
 table! { Dropped from "dropped" { resource: Text, path: Text, when: Option<Text>, instead: Text, expression: Text, } }
 table! { Omitted from "omitted" { resource: Text, paths: Texts, } }
-table! { Rendered from "rendered" { resource: Text, attribute: Text, inputs: Texts, } }
+table! { Rendered from "rendered" { resource: Text, attributes: Texts, inputs: Texts, } }
 table! { Switch from "switch" { module: Text, resource: Text, attribute: Text, cause: Text, input: Text, value: Text, differs: Text, } }
 table! { Family from "family" { resources: Texts, stores_verbatim: bool, nests_blocks: bool, } }
 table! { Home from "home" { owner: Text, names: Texts, } }
@@ -53,6 +53,12 @@ impl Respelt {
             ["kind", "apiVersion"].map(|key| manifest.get(key).and_then(Value::as_str).unwrap_or("."));
         let is_built_in = !version.contains('.');
         Self::all().iter().find(|row| row.resource == resource_type && is_built_in && row.kinds.contains(&kind))
+    }
+}
+
+impl Rendered {
+    pub(crate) fn of(resource_type: &str, attribute: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|row| row.resource == resource_type && row.attributes.contains(&attribute))
     }
 }
 

@@ -43,6 +43,8 @@ pub(crate) struct Fit {
     pub strength: Strength,
     pub reasons: Vec<Reason>,
     pub culprit: Option<Suspect>,
+    /// All that are blamed, the culprit first.
+    pub suspects: Vec<Suspect>,
     /// The way through the source that shows it.
     pub origin: Option<Rc<Origin>>,
     /// What a targeted apply should name.
@@ -57,8 +59,9 @@ pub(crate) struct Fit {
 
 impl Fit {
     pub(crate) fn new(strength: Strength) -> Self {
-        let (reasons, culprit, origin, targets, party, title, verdict, foretells_replacement) = Default::default();
-        Self { strength, reasons, culprit, origin, targets, party, title, verdict, foretells_replacement }
+        let (reasons, culprit, suspects, origin, targets, party, title, verdict, foretells_replacement) =
+            Default::default();
+        Self { strength, reasons, culprit, suspects, origin, targets, party, title, verdict, foretells_replacement }
     }
 
     pub(crate) fn rated(self, strength: Strength) -> Self {
@@ -98,6 +101,7 @@ impl Fit {
     pub(crate) fn blaming_all(mut self, suspects: &[Suspect]) -> Self {
         let Some(first) = suspects.first() else { return self };
         (self.culprit, self.origin) = (Some(first.clone()), first.origin.clone().or(self.origin));
+        self.suspects = suspects.iter().take(MAX_TARGETS).cloned().collect();
         self.add_targets(suspects.iter().map(|suspect| suspect.address.clone()));
         match first.gap() {
             Some(gap) => self.because(reason!(

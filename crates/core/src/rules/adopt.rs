@@ -57,6 +57,28 @@ pub(super) fn later_value_upstream(situation: &Situation<'_, '_>, remedy: Remedy
     cures::respelt(situation, &[respelling], remedy)
 }
 
+/// A path of a planned resource, its value, and the form in which the server stores that.
+pub(super) type Restated<'v> = (String, &'v Value, Value);
+
+/// Before any failure: gives each value that `find` names in the plan its stored form.
+pub(super) fn stored_values(
+    subject: &Subject<'_, '_>,
+    find: for<'v> fn(&str, &'v Value) -> Vec<Restated<'v>>,
+) -> Remedy {
+    let (graph, address) = (subject.graph, subject.address());
+    let all =
+        graph.planned_values(address).map(|values| find(subject.resource_type(), &values.after)).unwrap_or_default();
+    let trails: Vec<_> = all.iter().map(|(path, ..)| graph.trail(address, path)).collect();
+    let respellings = all.iter().zip(&trails).map(|((path, value, stored), trail)| Respelling {
+        address,
+        path,
+        trail: trail.as_deref(),
+        before: Some(value),
+        after: Some(stored),
+    });
+    cures::respelt(subject, &respellings.collect::<Vec<_>>(), keeping_meaning(match_value()))
+}
+
 /// The list of fields that the server may change, for a resource that has one.
 pub(super) fn exemption(situation: &Situation<'_, '_>) -> Option<Remedy> {
     cures::exempted(situation, &situation.evidence.leading().map(|symptom| symptom.path.as_str()).collect::<Vec<_>>())

@@ -160,9 +160,26 @@ fn from_server(fit: Fit, symptom: &Symptom<'_>, trail: &Trail, graph: &Graph<'_>
     let configuring: Vec<Suspect> =
         trail.provider_inputs.iter().flat_map(|origin| graph.suspects_at(origin, Fate::Unknown)).collect();
     let has_input = trail.origins.iter().any(|origin| !matches!(origin.end, End::Constant(_) | End::Variable));
-    let is_rendered = Rendered::all().iter().any(|row| {
-        symptom.address.as_deref().map(resource_type) == Some(row.resource) && row.attribute == symptom.root()
-    });
+    let is_rendered = symptom
+        .address
+        .as_deref()
+        .is_some_and(|address| Rendered::of(resource_type(address), symptom.root()).is_some());
+    let writers = || {
+        let named = symptom.address.as_deref().and_then(|address| graph.feeds(address));
+        let named = named.map(|all| graph.suspects(&all, Fate::Kept)).unwrap_or_default();
+        named.into_iter().chain(awaited.iter().cloned()).filter(names_file).collect::<Vec<_>>()
+    };
+    if !trail.is_configured
+        && trail.is_from_source
+        && symptom.is_swap()
+        && let writers @ [writer, ..] = &writers()[..]
+    {
+        return fit
+            .rated(Strong)
+            .saying("the provider computes {attribute} from a file, and {upstream} rewrote a file during apply")
+            .because(reason!("The configuration does not set the attribute, and the resource waits for {}.", writer))
+            .blaming_one(writers);
+    }
     match (awaited.first(), configuring.first()) {
         (Some(first), _) if symptom.change() == Change::TypeChanged => fit
             .rated(Good)

@@ -19,7 +19,7 @@ pub(super) static RULE: Rule = Rule {
     ),
     detect,
     remedies,
-    checks: &[Check { looks_for: "an attribute that is rendered from unknown inputs", find: foresee }],
+    checks: &[],
 };
 
 fn detect(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Option<Fit> {
@@ -57,44 +57,15 @@ fn detect(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Option<Fit> {
     Some(match trail.is_configured {
         true if symptom.change() == Change::ValueChanged && (trail.is_from_source || !is_mirror) => fit.at_most(Weak),
         true => fit,
-        false if is_result && symptom.was_null() || is_rendered(evidence.resource_type(), symptom.root()) => fit,
+        false
+            if is_result && symptom.was_null() || Rendered::of(evidence.resource_type(), symptom.root()).is_some() =>
+        {
+            fit
+        }
         false => fit
             .rated(Strong)
             .because("The configuration does not set this attribute, so the planned value is the provider's own."),
     })
-}
-
-fn is_rendered(resource_type: &str, attribute: &str) -> bool {
-    Rendered::all().iter().any(|row| row.resource == resource_type && row.attribute == attribute)
-}
-
-/// An attribute that is rendered from inputs is planned as known although one of those is not.
-fn foresee(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
-    for (victim, values) in written(graph, &|instance| {
-        instance.has_unknowns && Rendered::all().iter().any(|row| row.resource == instance.resource_type())
-    }) {
-        for row in Rendered::all().iter().filter(|row| row.resource == victim.resource_type()) {
-            let is_rendered =
-                values.after.get(row.attribute).is_some_and(|rendered| rendered.primitive_text().is_some());
-            let unknown = row
-                .inputs
-                .iter()
-                .find(|input| values.after.get(input).is_some_and(|value| value.any(&Value::is_unknown)));
-            let Some(input) = unknown.filter(|_| is_rendered) else { continue };
-            let fit = Fit::new(Fair).because(reason!("{} is not wholly known.", *input));
-            let summary = reason!(
-                "{} is rendered in the plan from a value that is not known yet, and will come out differently.",
-                row.attribute
-            );
-            forecasts.push(Forecast::new(
-                &victim.address,
-                &format!(".{}", row.attribute),
-                fit,
-                summary,
-                "Apply what that value comes from first.",
-            ));
-        }
-    }
 }
 
 fn moved_forward(symptom: &Symptom<'_>) -> bool {

@@ -25,7 +25,7 @@ fn detect(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Option<Fit> {
         return None;
     }
     if !symptom.is_filled() {
-        return listed_hazard(symptom, evidence);
+        return nested_null(symptom, evidence);
     }
     let text = symptom.after().and_then(|after| after.primitive_text());
     let is_id = any_glob(&["*id", "*arn", "image"], &symptom.leaf) || text.is_some_and(is_resource_id);
@@ -66,11 +66,17 @@ fn detect(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Option<Fit> {
     ))
 }
 
-/// Inside a set or a text, the null does not show in the error. The catalogue knows which attributes are planned so.
-fn listed_hazard(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Option<Fit> {
+/// How often a value is null, or holds null as an encoded document does.
+fn nulls(value: &Value) -> usize {
+    value.revealed().as_str().map_or(usize::from(value.is_null()), |text| text.matches("null").count())
+}
+
+/// Inside a set or a text, the null is not the error's subject. A document shows it, and else the catalogue may know.
+fn nested_null(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Option<Fit> {
     let mut reads =
         evidence.graph.suspects(symptom.trail.as_ref().filter(|_| !symptom.is_cosmetic())?, Fate::ReadAsNull);
-    reads.retain(|read| !read.is_argument() && Deferred::of(read.resource_type(), &read.path).is_some());
+    let lost_null = symptom.values().is_some_and(|(before, after)| nulls(before) > nulls(after));
+    reads.retain(|read| !read.is_argument() && (lost_null || Deferred::of(read.resource_type(), &read.path).is_some()));
     let fit = Strong.because(reason!(
         "The attribute is built from {}, which is planned as null when its read is put off.",
         reads.first()?
@@ -112,19 +118,27 @@ fn foresee(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
             .filter(|origin| !origin.passage.is_deciding && seen.insert(&origin.feeds))
         {
             let fed = graph.planned_values(victim).map(|values| values.after.all_at(&origin.feeds)).unwrap_or_default();
-            let Some((path, value)) = fed.into_iter().find(|(_, value)| value.is_unset()) else { continue };
+            let is_encoded =
+                |value: &Value| origin.passage.is_altered && origin.reference().is_some() && nulls(value) > 0;
+            let Some((path, value)) = fed.into_iter().find(|(_, value)| value.is_unset() || is_encoded(value)) else {
+                continue;
+            };
             let alone = Trail { origins: vec![Rc::clone(origin)], ..Trail::default() };
             let reads = graph.traced_suspects(victim, &path, &alone, Fate::ReadAsNull);
             let Some(read) = reads.first() else { continue };
             let hazard = Deferred::of(read.resource_type(), &read.path);
             let exposure = hazard.map(|hazard| graph.exposure(&hazard.releases()));
-            // Every object has an id, while another attribute can rightly stay null.
+            // Every object has an id, while another attribute can rightly stay null, unless the last read filled it in.
+            let held = graph.planned_values(victim).and_then(|values| values.before.at(&path));
             let is_filled_in = read.path == ".id"
+                || held.is_some_and(|held| {
+                    held.primitive_text().is_some() && !held.is_zero() && nulls(held) < nulls(value)
+                })
                 || hazard.is_some_and(|hazard| hazard.certain) && exposure == Some(Exposure::Exposed);
-            let strength = if read.surely_feeds() && is_filled_in && value.is_null() { Good } else { Fair };
+            let strength = if read.surely_feeds() && is_filled_in && nulls(value) > 0 { Good } else { Fair };
             let fit = Fit::new(strength).because(reason!("{} is null in the plan, where it should be unknown.", read));
             let summary = reason!(
-                "{} is planned as null because a data source is read only during apply, and will then have a value.",
+                "{} is planned with null from a data source that is read only during apply, and will then have a value.",
                 &path
             );
             let forecast = Forecast::new(

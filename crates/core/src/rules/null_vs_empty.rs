@@ -1,5 +1,6 @@
 use super::prelude::*;
 use super::{adopt, upstream};
+use crate::base::text::any_glob;
 use crate::catalogue::facts::{Omitted, Respelt};
 use crate::diff::Relation;
 
@@ -52,27 +53,38 @@ fn detect(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Option<Fit> {
     })
 }
 
-/// Empty fields of a manifest that the server leaves out.
 fn foresee(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
-    for row in Omitted::all() {
-        for (victim, values) in written(graph, &|instance| instance.resource_type() == row.resource) {
-            let Some((path, value)) = omitted(row, &values.after).into_iter().next() else { continue };
-            let fit = Fit::new(Fair).because(reason!("It is planned as {}.", value));
-            let summary = reason!("The server leaves {} out when it is empty, and the apply will then fail.", &path);
-            let fit = adopt::at_literal(fit, graph, &victim.address, &path);
-            forecasts.push(Forecast {
-                fails_after_writing: true,
-                ..Forecast::new(&victim.address, &path, fit, summary, "Leave the field out, or set it to null.")
-            });
-        }
+    for (victim, values) in
+        written(graph, &|instance| Omitted::all().iter().any(|row| row.resource == instance.resource_type()))
+    {
+        let Some((path, value, _)) = omitted(victim.resource_type(), &values.after).into_iter().next() else {
+            continue;
+        };
+        let summary = reason!(
+            "The server leaves a field out when it is {}, so the apply will fail after it has written the object.",
+            value
+        );
+        let fit = Fit::new(Good).because(reason!("{} is such a field.", &path));
+        let fit = adopt::at_literal(fit, graph, &victim.address, &path);
+        forecasts.push(Forecast {
+            cures: |subject| vec![adopt::stored_values(subject, omitted)],
+            fails_after_writing: true,
+            ..Forecast::new(&victim.address, &path, fit, summary, "Leave the field out, or set it to null.")
+        });
     }
 }
 
-fn omitted<'v>(row: &Omitted, planned: &'v Value) -> Vec<(String, &'v Value)> {
-    let manifest = adopt::manifest_leaves(row.resource, planned)
-        .into_iter()
-        .filter(|_| Respelt::of(row.resource, planned).is_some());
-    manifest.filter(|(path, value)| value.is_empty() && crate::base::text::any_glob(row.paths, path)).collect()
+/// The fields of a planned manifest that the server leaves out.
+fn omitted<'v>(resource_type: &str, planned: &'v Value) -> Vec<adopt::Restated<'v>> {
+    let is_listed =
+        |path: &str| Omitted::all().iter().any(|row| row.resource == resource_type && any_glob(row.paths, path));
+    let fields = Respelt::of(resource_type, planned).map(|_| adopt::manifest_leaves(resource_type, planned));
+    let empty = fields.into_iter().flatten().filter(|(path, value)| {
+        (value.is_empty() || **value == Value::Bool(false))
+            && is_listed(path)
+            && !adopt::is_exempt(resource_type, planned, path)
+    });
+    empty.map(|(path, value)| (path, value, Value::Null)).collect()
 }
 
 fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {

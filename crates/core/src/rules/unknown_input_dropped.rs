@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::catalogue::facts::Rendered;
 use crate::diff::instant;
 
 pub(super) static RULE: Rule = Rule {
@@ -17,10 +18,15 @@ pub(super) static RULE: Rule = Rule {
     ),
     detect,
     remedies,
-    checks: &[],
+    checks: &[Check { looks_for: "an attribute that is rendered from unknown inputs", find: foresee }],
 };
 
 fn detect(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Option<Fit> {
+    let rendered =
+        Rendered::of(evidence.resource_type(), symptom.root()).filter(|_| symptom.kind == InconsistentFinalPlan);
+    if let Some(fit) = rendered.and_then(|row| unknown_input(&evidence.graph, evidence.victim(), row)) {
+        return Some(fit.saying("{attribute} was rendered in the plan without a value that was still unknown"));
+    }
     let is_time = symptom.texts().is_some_and(|(before, after)| instant(before).and(instant(after)).is_some());
     let fit = match symptom.kind {
         InvalidPlan
@@ -76,6 +82,40 @@ fn detect(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Option<Fit> {
         }
         _ => fit,
     })
+}
+
+/// The sign that an input of a rendered attribute was unknown. Without a plan, only what is new is surely so.
+fn unknown_input(graph: &Graph<'_>, address: &str, row: &Rendered) -> Option<Fit> {
+    row.inputs.iter().find_map(|input| {
+        let path = format!(".{input}");
+        let trail = graph.trail(address, &path);
+        let mut sources =
+            trail.map(|trail| graph.traced_suspects(address, &path, &trail, Fate::Unknown)).unwrap_or_default();
+        sources.retain(|source| graph.plan.is_some() || source.action != Some(Action::Update));
+        let is_unknown =
+            graph.planned(address, &path).map_or(!sources.is_empty(), |value| value.any(&Value::is_unknown));
+        is_unknown.then(|| {
+            Fit::new(Strong).because(reason!("{} is not wholly known in the plan.", *input)).blaming_one(&sources)
+        })
+    })
+}
+
+fn foresee(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
+    for row in Rendered::all() {
+        for (victim, values) in
+            written(graph, &|instance| instance.has_unknowns && instance.resource_type() == row.resource)
+        {
+            let is_known = |name: &&&str| values.after.get(name).is_some_and(|text| text.primitive_text().is_some());
+            let Some(attribute) = row.attributes.iter().find(is_known) else { continue };
+            let Some(fit) = unknown_input(graph, &victim.address, row) else { continue };
+            let summary = reason!(
+                "{} is rendered in the plan from a value that is not known yet, and will come out differently.",
+                *attribute
+            );
+            let advice = "Apply what that value comes from first.";
+            forecasts.push(Forecast::new(&victim.address, &format!(".{attribute}"), fit, summary, advice));
+        }
+    }
 }
 
 fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {

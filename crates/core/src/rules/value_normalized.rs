@@ -72,8 +72,8 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
     vec![adopt::later_value_upstream(situation, at_source), re_run(), target()]
 }
 
-/// The quantities of a planned manifest that are not as the server stores them: path, value, and that form.
-fn misspelt<'v>(resource_type: &str, planned: &'v Value) -> Vec<(String, &'v Value, Value)> {
+/// The quantities of a planned manifest that are not as the server stores them.
+fn misspelt<'v>(resource_type: &str, planned: &'v Value) -> Vec<adopt::Restated<'v>> {
     let Some(row) = Respelt::of(resource_type, planned) else { return Vec::new() };
     let quantities = adopt::manifest_leaves(resource_type, planned)
         .into_iter()
@@ -105,28 +105,11 @@ fn foresee(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
             &path,
         );
         forecasts.push(Forecast {
-            cures: respell,
+            cures: |subject| vec![adopt::stored_values(subject, misspelt)],
             fails_after_writing: true,
             ..Forecast::new(&victim.address, &path, fit, summary, "Write each quantity as the server stores it.")
         });
     }
-}
-
-fn respell(subject: &Subject<'_, '_>) -> Vec<Remedy> {
-    let (graph, address) = (subject.graph, subject.address());
-    let all = graph
-        .planned_values(address)
-        .map(|values| misspelt(subject.resource_type(), &values.after))
-        .unwrap_or_default();
-    let trails: Vec<_> = all.iter().map(|(path, ..)| graph.trail(address, path)).collect();
-    let respellings = all.iter().zip(&trails).map(|((path, value, stored), trail)| cures::Respelling {
-        address,
-        path,
-        trail: trail.as_deref(),
-        before: Some(value),
-        after: Some(stored),
-    });
-    vec![cures::respelt(subject, &respellings.collect::<Vec<_>>(), adopt::keeping_meaning(match_value()))]
 }
 
 #[cfg(test)]

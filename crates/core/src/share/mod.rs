@@ -23,7 +23,7 @@ use crate::base::Error;
 use crate::model::note::Note;
 use crate::model::{Input, Material};
 use crate::read;
-use crate::report::{Confidence, Report};
+use crate::report::{Confidence, Outcome, Report};
 
 /// The part of the inputs that their explanation needs, with secrets replaced.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -99,12 +99,13 @@ fn faithful_draft(
     Ok(attempt(false).ok().filter(|(.., is_faithful)| *is_faithful).unwrap_or(short))
 }
 
-fn diagnosis(report: &Report) -> Vec<(&str, Confidence, bool)> {
-    let causes =
-        report.incidents.iter().map(|one| (one.causes[0].id.as_str(), one.causes[0].confidence, one.culprit.is_some()));
-    causes
-        .chain(report.risks.iter().map(|risk| (risk.cause.as_str(), risk.confidence, risk.culprit.is_some())))
-        .collect()
+/// Each cause, how sure it is, whether it has a culprit, and the state left.
+fn diagnosis(report: &Report) -> Vec<(&str, Confidence, bool, Option<Outcome>)> {
+    let incidents = report.incidents.iter().map(|one| {
+        (one.causes[0].id.as_str(), one.causes[0].confidence, one.culprit.is_some(), Some(one.state.outcome))
+    });
+    let risks = report.risks.iter().map(|risk| (risk.cause.as_str(), risk.confidence, risk.culprit.is_some(), None));
+    incidents.chain(risks).collect()
 }
 
 /// The whole report, made from a redacted copy of the inputs, so that no field can be forgotten.

@@ -40,6 +40,8 @@ pub(crate) fn respelt(subject: &Subject<'_, '_>, all: &[Respelling<'_>], remedy:
             .iter()
             .filter(|origin| matches!(&origin.end, End::Constant(Some(value)) if holds_before(value)));
         match (literals.next(), literals.next()) {
+            // Most functions, and every template, refuse null.
+            (Some(only), None) if only.passage.is_altered && one.after.is_some_and(Value::is_null) => None,
             // A root variable's default may not be the value that was given.
             (Some(only), None)
                 if !trail

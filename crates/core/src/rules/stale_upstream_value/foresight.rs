@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::cures;
+use crate::base::text::any_glob;
+use crate::catalogue::facts::Merged;
 use crate::catalogue::hazards::{Exposure, Rewritten, Stale};
 use crate::evidence::suspects::are_akin;
 use crate::rules::prelude::*;
@@ -143,6 +145,60 @@ fn stale_forecast(
         cures,
         ..Forecast::new(victim, &path, fit.blaming_all(&[suspect]), summary, advice)
     })
+}
+
+/// Where the catalogue is silent, a name can still say that an attribute moves with each update.
+pub(super) fn unlisted(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
+    const MOVING: [&str; 10] = [
+        "version",
+        "version_id",
+        "latest_*",
+        "*revision",
+        "*generation",
+        "etag",
+        "*_hash",
+        "*sha256",
+        "last_modified*",
+        "outputs",
+    ];
+    let may_move = |origin: &Origin| {
+        origin.reference().is_some_and(|to| {
+            !to.is_argument
+                && [path::root(&to.path), &path::leaf(&to.path)].iter().any(|name| any_glob(&MOVING, name))
+                && Stale::of(resource_type(&to.pattern), &to.path).next().is_none()
+        })
+    };
+    if !graph.has_source() || graph.plan.is_none() {
+        return;
+    }
+    let is_label = |name: &str| Merged::all().iter().any(|merged| merged.given == name || merged.attribute == name);
+    let is_kept = |suspect: &Suspect| {
+        suspect.action == Some(Action::Update)
+            && suspect.surely_feeds()
+            && graph.planned_values(&suspect.address).is_some_and(|values| {
+                values.before.at(&suspect.path) == values.after.at(&suspect.path)
+                    && !values.changed_arguments().all(is_label)
+            })
+    };
+    for (victim, trail) in fed_by(graph, false, &may_move) {
+        let is_used = |origin: &&Rc<Origin>| {
+            may_move(origin)
+                && !known_leaves(graph, victim, &origin.feeds).is_empty()
+                && !is_ignored(graph, victim, &trail, &origin.feeds)
+        };
+        let mut suspects =
+            trail.origins.iter().filter(is_used).flat_map(|origin| graph.suspects_at(origin, Fate::Kept));
+        let Some(suspect) = suspects.find(is_kept) else { continue };
+        let summary = reason!(
+            "{} is planned as unchanged although its resource is updated. If the update changes it, this resource will fail.",
+            &suspect
+        );
+        let path = suspect.origin.as_ref().map(|origin| origin.feeds.clone()).unwrap_or_default();
+        let fit = Fit::new(Fair)
+            .because("Only its name suggests that. planwhy knows of no such failure.")
+            .blaming_all(&[suspect]);
+        forecasts.push(Forecast::new(victim, &path, fit, summary, "Apply the upstream resource first, then the rest."));
+    }
 }
 
 /// With no plan: the references that will fail on some later change.

@@ -32,6 +32,10 @@ pub(super) static RULE: Rule = Rule {
             find: foresight::stale,
         },
         Check {
+            looks_for: "a known value taken from the version or hash of a resource that is updated",
+            find: foresight::unlisted,
+        },
+        Check {
             looks_for: "a known value taken from an argument that its create rewrites",
             find: foresight::rewritten,
         },
