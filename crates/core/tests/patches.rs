@@ -166,3 +166,28 @@ fn a_patch_that_would_show_a_secret_is_withheld_and_says_so() {
     let json = serde_json::to_string(&report).unwrap();
     assert!(report.patch.is_none() && json.contains("would show a sensitive value") && !json.contains("horse"));
 }
+
+#[test]
+fn a_literal_that_also_goes_into_a_text_is_not_respelt_in_silence() {
+    let cure = |literal: &str, later: &str, other: &str| {
+        let source = format!(
+            "locals {{\n  all = {{ b = {literal}, a = {literal} }}\n}}\n\
+             resource \"a_b\" \"c\" {{\n  v = [for value in local.all : value]\n  w = {other}\n}}\n"
+        );
+        let log = format!(
+            "Error: Provider produced inconsistent result after apply\n\nWhen applying changes to a_b.c, provider \"x\" \
+             produced an unexpected new value: .v[0]: was cty.StringVal({literal}), but now {later}.\n\n"
+        );
+        let report = explained(&log, &[("main.tf", &source)]);
+        let cure = report.incidents[0].workarounds.iter().find(|one| one.id == "match-value").unwrap().clone();
+        let line =
+            |patch: String| applied(&patch, &[("main.tf", &source)])[0].lines().nth(1).unwrap().trim().to_owned();
+        cure.patch.map(|patch| (cure.risk.as_str(), line(patch)))
+    };
+    let (hour, in_text) = ("cty.StringVal(\"1h\")", "\"x-${local.all.a}\"");
+    let respelt = r#"all = { b = "60m", a = "1h" }"#.to_owned();
+    assert_eq!(cure("\"60m\"", hour, "1"), Some(("safe", respelt.clone())));
+    assert_eq!(cure("\"60m\"", hour, in_text), Some(("caution", respelt)));
+    assert_eq!(cure("\"\"", "null", "1"), Some(("safe", r#"all = { b = "", a = null }"#.to_owned())));
+    assert_eq!(cure("\"\"", "null", in_text), None);
+}

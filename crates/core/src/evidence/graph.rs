@@ -1,16 +1,17 @@
 //! One graph of references for one run of one root module. A rule asks it, and never knows which input answered.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::readership::Readership;
 pub(crate) use super::roster::Actor;
 use super::roster::{Logged, Roster};
 pub(crate) use super::walk::Question;
 use super::walk::Walker;
 use super::{inferred, suspects};
-use crate::base::address::{keyless, provider_name};
-use crate::base::path::{self, ANY_KEY};
+use crate::base::address::provider_name;
+use crate::base::path;
 use crate::base::value::Value;
 use crate::base::version::Version;
 use crate::catalogue::hazards::{Exposure, Releases};
@@ -43,8 +44,7 @@ pub(crate) struct Graph<'a> {
     planned: OnceCell<Option<Walker<'a>>>,
     roster: OnceCell<Roster<'a>>,
     locked: &'a [ProviderVersion],
-    /// The resources and outputs whose trails pass each site.
-    readers: OnceCell<BTreeMap<Site, Vec<Rc<str>>>>,
+    readership: OnceCell<Readership>,
     kept: Option<RefCell<HashMap<String, Vec<Recorded>>>>,
     pub(super) suspects: suspects::Memory,
     pub(super) inferred: inferred::Index,
@@ -55,9 +55,22 @@ impl<'a> Graph<'a> {
         let Sources { run, plan, referring_plan, root, keeps_trails } = sources;
         let unit = run.and_then(|run| run.unit.as_deref());
         let locked = super::roots::locked_versions(&material.source, root.as_ref().map(|root| root.folder), unit);
-        let (planned, roster, readers, suspects, inferred) = Default::default();
+        let (planned, roster, readership, suspects, inferred) = Default::default();
         let (source, kept) = (root.map(|root| Walker::new(root, plan)), keeps_trails.then(RefCell::default));
-        Self { material, run, plan, referring_plan, source, planned, roster, locked, readers, kept, suspects, inferred }
+        Self {
+            material,
+            run,
+            plan,
+            referring_plan,
+            source,
+            planned,
+            roster,
+            locked,
+            readership,
+            kept,
+            suspects,
+            inferred,
+        }
     }
 
     pub(crate) fn unit(&self) -> Option<&'a str> {
@@ -244,37 +257,17 @@ impl<'a> Graph<'a> {
         self.source.as_ref().and_then(|walker| walker.survey().calls.get(folder).copied()).unwrap_or(0)
     }
 
+    fn readership(&self) -> Option<&Readership> {
+        self.source.as_ref().map(|walker| self.readership.get_or_init(|| Readership::of(walker)))
+    }
+
     /// The resources and root outputs that an expression feeds, without their keys.
     pub(crate) fn readers(&self, site: Site) -> Vec<&str> {
-        let Some(walker) = &self.source else { return Vec::new() };
-        let all = self.readers.get_or_init(|| {
-            let resources = walker
-                .survey()
-                .resources
-                .iter()
-                .map(|(pattern, _)| (keyless(pattern), walker.trail(pattern, &Question::about(None))));
-            let outputs = walker.root.top().into_iter().flat_map(|top| &top.module.outputs);
-            let outputs = outputs.map(|(name, body)| (format!("output.{name}"), walker.output_trail(body)));
-            let mut all: BTreeMap<Site, Vec<Rc<str>>> = BTreeMap::new();
-            for (name, trail) in resources.chain(outputs) {
-                let name: Rc<str> = name.replace(ANY_KEY, "").into();
-                for hop in trail.iter().flat_map(|trail| &trail.origins).flat_map(|origin| &origin.hops) {
-                    let readers =
-                        hop.place.as_ref().and_then(|place| place.site()).map(|site| all.entry(site).or_default());
-                    readers
-                        .into_iter()
-                        .filter(|readers| readers.last() != Some(&name))
-                        .for_each(|readers| readers.push(Rc::clone(&name)));
-                }
-            }
-            all
-        });
-        let inside = all
-            .range(Site { end: 0, ..site }..)
-            .take_while(|(inner, _)| inner.file == site.file && inner.start < site.end);
-        let mut readers: Vec<&str> = inside.flat_map(|(_, readers)| readers).map(|reader| &**reader).collect();
-        readers.sort_unstable();
-        readers.dedup();
-        readers
+        self.readership().map(|all| all.readers(site)).unwrap_or_default()
+    }
+
+    /// Whether a literal goes into some text, hash or condition.
+    pub(crate) fn is_embedded(&self, literal: Site) -> bool {
+        self.readership().is_some_and(|all| all.embedded.contains(&literal))
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod graph;
 pub(crate) mod incident;
 mod inferred;
 pub(crate) mod masking;
+mod readership;
 pub(crate) mod reason;
 pub(crate) mod roots;
 mod roster;

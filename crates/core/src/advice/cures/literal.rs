@@ -10,7 +10,7 @@ use crate::base::text::code_list;
 use crate::base::value::Value;
 use crate::catalogue::facts::{Dropped, Mirror};
 use crate::evidence::reason::Fact;
-use crate::model::syntax::ExprKind;
+use crate::model::syntax::{ExprKind, Site};
 use crate::model::trail::{End, Trail};
 
 /// A longer value is no use to copy.
@@ -32,6 +32,7 @@ pub(crate) fn respelt(subject: &Subject<'_, '_>, all: &[Respelling<'_>], remedy:
         let after = one.after.filter(|after| !after.any(&|part| part.is_unknown() || part.is_sensitive()))?;
         Some(after.to_string()).filter(|text| text.len() <= MAX_VALUE_BYTES)
     };
+    let is_embedded = |site: Option<Site>| site.is_some_and(|site| subject.graph.is_embedded(site));
     let in_source = |one: &Respelling<'_>| {
         let trail = one.trail.filter(|trail| trail.is_from_source)?;
         let holds_before = |value: &Value| one.before.is_some_and(|before| before.same_as(value));
@@ -41,13 +42,13 @@ pub(crate) fn respelt(subject: &Subject<'_, '_>, all: &[Respelling<'_>], remedy:
             .filter(|origin| matches!(&origin.end, End::Constant(Some(value)) if holds_before(value)));
         match (literals.next(), literals.next()) {
             // Most functions, and every template, refuse null.
-            (Some(only), None) if only.passage.is_altered && one.after.is_some_and(Value::is_null) => None,
+            (Some(only), None) if is_embedded(only.site()) && one.after.is_some_and(Value::is_null) => None,
             // A root variable's default may not be the value that was given.
             (Some(only), None)
                 if !trail
                     .origins
                     .iter()
-                    .any(|origin| matches!(origin.end, End::Variable) && !origin.passage.is_deciding) =>
+                    .any(|origin| matches!(origin.end, End::Variable) && !origin.passage.is_altered) =>
             {
                 Some(Edit::Replace { site: only.site()?, text: written(one)? })
             }
@@ -64,6 +65,14 @@ pub(crate) fn respelt(subject: &Subject<'_, '_>, all: &[Respelling<'_>], remedy:
         expression: written(one).unwrap_or("<THE_VALUE_THAT_CAME_BACK>".to_owned()),
     };
     let edits: Option<Vec<Edit>> = all.iter().map(in_source).collect();
+    let remedy = match edits.iter().flatten().any(|edit| is_embedded(edit.site())) && remedy.risk == Safe {
+        true => Remedy {
+            risk: Caution,
+            cost: "The same literal goes into a text, a hash or a condition, which can change with it.",
+            ..remedy
+        },
+        false => remedy,
+    };
     // A path that ends in an index is an element that appeared or moved, which no one line sets.
     let is_settable = |one: &Respelling<'_>| !one.path.is_empty() && (one.after.is_some() || one.before.is_none());
     Remedy {
@@ -78,7 +87,7 @@ pub(crate) fn normalised_json(subject: &Subject<'_, '_>, trail: Option<&Trail>) 
     let edit_in_source = || {
         let site = *trail?.definitions.first()?;
         let given = text(graph, Some(site))?.trim_end();
-        let site = crate::model::syntax::Site { end: site.start + given.len(), ..site };
+        let site = Site { end: site.start + given.len(), ..site };
         // A heredoc's closing word must end its line.
         let end = if given.starts_with("<<") {
             format!("\n{}", graph.material.source.files[site.file].indentation(site))

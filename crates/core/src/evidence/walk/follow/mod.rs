@@ -218,10 +218,11 @@ impl<'f, 'a> Follower<'f, 'a> {
         parts.iter().for_each(|part| self.expression(part, scope, &[], way));
     }
 
-    /// A constant inside a text is of no interest: only one that is the value can be edited as it.
+    /// A constant inside a text is no origin: only one that is the value can be edited as it.
     fn literal(&mut self, value: Value, expression: &Expr, way: &Way) {
-        if !way.passage.is_altered {
-            self.end(End::Constant(Some(value)), &way.through(None, expression.site));
+        match way.passage.is_altered {
+            true => self.trail.embedded.extend(expression.site),
+            false => self.end(End::Constant(Some(value)), &way.through(None, expression.site)),
         }
     }
 
@@ -265,11 +266,17 @@ impl<'f, 'a> Follower<'f, 'a> {
         }
     }
 
-    /// Which element of a constant collection a loop files under a key.
+    /// Which element of a constant collection a loop files under a key, or puts at an index.
     fn key_that_gives(&self, wanted: &Step<'_>, parts: &'a For, scope: &Scope<'a>) -> Option<Step<'static>> {
         const MAX_TRIED: usize = 64;
-        let (key, collection) = (parts.key.as_ref()?, self.constant(&parts.collection, scope)?);
-        let keyed = collection.members().iter().map(|(key, _)| Step::Key(key.to_string().into()));
+        let collection = self.constant(&parts.collection, scope)?;
+        let mut keyed = collection.members().iter().map(|(key, _)| Step::Key(key.to_string().into()));
+        let key = match (&parts.key, wanted) {
+            (Some(key), _) => key,
+            // A map is walked in the order of its keys.
+            (None, Step::Index(at)) if parts.condition.is_none() => return keyed.nth(*at),
+            (None, _) => return None,
+        };
         let mut candidates = (0..collection.elements().len()).map(Step::Index).chain(keyed).take(MAX_TRIED);
         candidates
             .find(|candidate| *wanted != Step::Any && self.step(key, &bind(parts, scope, candidate.clone())) == *wanted)
