@@ -35,7 +35,7 @@ test("a dropped folder gives the trail and the patch, on the first screen, and i
       await paste(page, capture("launch-template-modules", "apply.txt"));
       await drop(page, folder);
       await shows(page, ".trail li", "aws_launch_template.web.latest_version");
-      for (const part of [".verdict", ".facts", ".advice .snippet", ".patch .added"]) {
+      for (const part of [".verdict", ".facts .trail", ".advice .snippet", ".patch"]) {
         const { y, height } = await page.locator(part).first().boundingBox();
         assert.ok(y + height <= 800, `${part} ends at ${y + height}`);
       }

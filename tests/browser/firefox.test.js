@@ -21,7 +21,7 @@ test("in Firefox, an error and its source give the patch, and a link that opens"
   await page.goto(site.url);
   await page.waitForSelector("#loading", { hidden: true });
   await page.locator("textarea").click();
-  await page.keyboard.sendCharacter(capture("launch-template", "apply.txt"));
+  await page.evaluate((text) => document.execCommand("insertText", false, text), capture("launch-template", "apply.txt"));
   await shows(page, ".facts code", ".launch_template[0].version");
   assert.deepEqual(await page.$$eval(".facts .diff div", (lines) => lines.map((line) => line.textContent)), ['- "1"', '+ "2"']);
   await (await page.$("input[type=file]:not([webkitdirectory])")).uploadFile(join(source("launch-template"), "main.tf"));
