@@ -191,3 +191,14 @@ fn a_literal_that_also_goes_into_a_text_is_not_respelt_in_silence() {
     assert_eq!(cure("\"\"", "null", "1"), Some(("safe", r#"all = { b = "", a = null }"#.to_owned())));
     assert_eq!(cure("\"\"", "null", in_text), None);
 }
+
+#[test]
+fn a_manifest_is_never_given_a_null() {
+    let source = "resource \"kubernetes_manifest\" \"c\" {\n  manifest = { spec = { note = \"\" } }\n}\n";
+    let log = "Error: Provider produced inconsistent result after apply\n\nWhen applying changes to kubernetes_manifest.c, \
+        provider \"x\" produced an unexpected new value: .object.spec.note: was cty.StringVal(\"\"), but now null.\n\n";
+    let report = explained(log, &[("main.tf", source)]);
+    let cure = |id: &str| report.incidents[0].workarounds.iter().find(|one| one.id == id).unwrap();
+    assert_eq!((&cure("match-value").patch, &cure("match-value").snippet), (&None, &None));
+    assert!(cure("computed-fields").patch.as_ref().unwrap().contains("\"spec.note\"]"));
+}

@@ -5,7 +5,7 @@ use crate::base::text::any_glob;
 use crate::base::value::Value;
 
 table! { Merged from "merged" { attribute: Text, given: Text, setting: Text, } }
-table! { Mirror from "mirror" { resource: Text, attribute: Text, argument: Text, exempted_by: Option<Text>, exempt_by_default: Texts, } }
+table! { Mirror from "mirror" { resource: Text, attribute: Text, argument: Text, exempted_by: Option<Text>, exempt_by_default: Texts, replans_null: bool, } }
 table! { FileWriter from "writer" { resource: Text, argument: Text, inputs: Texts, needs: Option<Text>, caveat: Option<Text>, reads: Texts, } }
 table! { FileReader from "reader" { data: Text, argument: Text, since: Option<Text>, reads: Texts, } }
 table! { Sibling from "sibling" { resources: Texts, attribute: Text, expression: Text, needs: Option<Text>, enabled_by: Option<Text>, differs: Text, } }

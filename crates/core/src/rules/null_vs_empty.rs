@@ -69,7 +69,7 @@ fn foresee(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
         forecasts.push(Forecast {
             cures: |subject| vec![adopt::stored_values(subject, omitted)],
             fails_after_writing: true,
-            ..Forecast::new(&victim.address, &path, fit, summary, "Leave the field out, or set it to null.")
+            ..Forecast::new(&victim.address, &path, fit, summary, "Leave the field out.")
         });
     }
 }
@@ -96,7 +96,7 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
     if situation.is_final_plan() {
         vec![re_run(), explicit, upgrade_provider()]
     } else {
-        vec![explicit, upgrade_provider()]
+        [explicit].into_iter().chain(adopt::exemption(situation)).chain([upgrade_provider()]).collect()
     }
 }
 

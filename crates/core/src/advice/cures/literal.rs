@@ -4,10 +4,10 @@ use super::{enclosure, text};
 use crate::advice::edit::Edit;
 use crate::advice::remedy::*;
 use crate::advice::subject::Subject;
-use crate::base::path;
 use crate::base::quote::quote;
 use crate::base::text::code_list;
 use crate::base::value::Value;
+use crate::base::{address, path};
 use crate::catalogue::facts::{Dropped, Mirror};
 use crate::evidence::reason::Fact;
 use crate::model::syntax::{ExprKind, Site};
@@ -28,6 +28,13 @@ pub(crate) struct Respelling<'r> {
 
 /// Gives every attribute its later value: at the literal that has the earlier one, or else as a snippet.
 pub(crate) fn respelt(subject: &Subject<'_, '_>, all: &[Respelling<'_>], remedy: Remedy) -> Remedy {
+    let null_never_settles = |one: &Respelling<'_>| {
+        let mirror = Mirror::of(address::resource_type(one.address));
+        mirror.is_some_and(|mirror| mirror.replans_null) && one.after.is_some_and(Value::is_null)
+    };
+    if all.iter().any(null_never_settles) {
+        return left_out(remedy);
+    }
     let written = |one: &Respelling<'_>| {
         let after = one.after.filter(|after| !after.any(&|part| part.is_unknown() || part.is_sensitive()))?;
         Some(after.to_string()).filter(|text| text.len() <= MAX_VALUE_BYTES)
@@ -61,7 +68,7 @@ pub(crate) fn respelt(subject: &Subject<'_, '_>, all: &[Respelling<'_>], remedy:
     };
     let as_snippet = |one: &Respelling<'_>| Edit::Set {
         address: one.address.to_owned(),
-        path: Mirror::configured_path(crate::base::address::resource_type(one.address), one.path),
+        path: Mirror::configured_path(address::resource_type(one.address), one.path),
         expression: written(one).unwrap_or("<THE_VALUE_THAT_CAME_BACK>".to_owned()),
     };
     let edits: Option<Vec<Edit>> = all.iter().map(in_source).collect();
@@ -77,6 +84,16 @@ pub(crate) fn respelt(subject: &Subject<'_, '_>, all: &[Respelling<'_>], remedy:
     let is_settable = |one: &Respelling<'_>| !one.path.is_empty() && (one.after.is_some() || one.before.is_none());
     Remedy {
         edits: edits.unwrap_or_else(|| all.iter().filter(|one| is_settable(one)).map(as_snippet).collect()),
+        ..remedy
+    }
+}
+
+/// It has no edit: only the user knows whether the field, its parent or a list's element should go.
+fn left_out(remedy: Remedy) -> Remedy {
+    Remedy {
+        method: "left-out",
+        title: "Leave the field out, and do not set it to null",
+        detail: "The server does not store it. With null in its place the apply passes, but every later plan shows an update.",
         ..remedy
     }
 }
