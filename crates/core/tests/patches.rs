@@ -199,6 +199,6 @@ fn a_manifest_is_never_given_a_null() {
         provider \"x\" produced an unexpected new value: .object.spec.note: was cty.StringVal(\"\"), but now null.\n\n";
     let report = explained(log, &[("main.tf", source)]);
     let cure = |id: &str| report.incidents[0].workarounds.iter().find(|one| one.id == id).unwrap();
-    assert_eq!((&cure("match-value").patch, &cure("match-value").snippet), (&None, &None));
+    assert_eq!((&cure("match-value").patch, &cure("match-value").hcl), (&None, &None));
     assert!(cure("computed-fields").patch.as_ref().unwrap().contains("\"spec.note\"]"));
 }

@@ -44,11 +44,11 @@ pub(super) fn of(remedy: &Remedy, subject: &Subject<'_, '_>, kind: Option<Kind>)
             outcome(run),
             other.unwrap_or_default()
         );
-        return Proof { basis: Basis::Tested, summary, url: None };
+        return Proof { basis: Basis::Tested, summary, url: None, has_failed: !run.succeeds };
     }
     let (basis, summary) = match remedy.reported_at {
         Some(_) => (Basis::Reported, "Reported in public, and not run by us."),
         None => (Basis::Reasoned, "Reasoned from how Terraform works, and not run by us on this type."),
     };
-    Proof { basis, summary: summary.to_owned(), url: remedy.reported_at.map(str::to_owned) }
+    Proof { basis, summary: summary.to_owned(), url: remedy.reported_at.map(str::to_owned), has_failed: false }
 }

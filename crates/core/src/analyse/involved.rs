@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::trail::quoted;
 use crate::base::address::resource_type;
 use crate::base::path;
-use crate::catalogue::facts::{Merged, Mirror, Rendered};
+use crate::catalogue::facts::{Merged, Mirror, Rendered, Sibling};
 use crate::catalogue::hazards::deciding_arguments;
 use crate::evidence::fit::Fit;
 use crate::evidence::graph::Graph;
@@ -57,6 +57,11 @@ impl Involved {
         for fit in fits {
             fit.targets.iter().for_each(|target| self.note(target, ""));
             fit.culprit.iter().chain(&fit.suspects).for_each(|suspect| self.note(&suspect.address, &suspect.path));
+            // Whether a sibling has a value decides whether it is offered.
+            if let Some(culprit) = &fit.culprit {
+                let sibling = Sibling::of(resource_type(&culprit.address), culprit.path.trim_start_matches('.'));
+                self.note(&culprit.address, sibling.and_then(Sibling::path).unwrap_or(""));
+            }
             for fact in fit.reasons.iter().flat_map(|reason| &reason.facts) {
                 match fact {
                     Fact::Instance { address, path } => self.note(address, path),

@@ -38,6 +38,17 @@ impl Mirror {
     }
 }
 
+impl Sibling {
+    pub(crate) fn of(resource_type: &str, attribute: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|row| row.resources.contains(&resource_type) && row.attribute == attribute)
+    }
+
+    /// Its path, if it is a plain attribute.
+    pub(crate) fn path(&self) -> Option<&'static str> {
+        self.expression.strip_prefix("{}")
+    }
+}
+
 impl FileWriter {
     /// `typed` is a type, behind `data.` for a data source.
     pub(crate) fn of(typed: &str) -> Option<&'static Self> {

@@ -24,7 +24,11 @@ pub(super) fn title(one: &Workaround) -> Block {
     let labels = [
         (Tone::Plain, one.effect.as_str()),
         (tone(one.risk), one.risk.as_str()),
-        (Tone::Plain, one.proof.basis.as_str()),
+        if one.proof.has_failed {
+            (Tone::Caution, "failed when tested")
+        } else {
+            (Tone::Plain, one.proof.basis.as_str())
+        },
     ];
     Block::Title(one.title.clone(), labels.map(|(tone, label)| (tone, label.to_owned())).to_vec())
 }

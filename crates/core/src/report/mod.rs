@@ -291,6 +291,9 @@ data! {
         pub summary: String,
         /// The public report, for a reported one.
         pub url: Option<String>,
+        /// The lab ran it on such a case, and it did not get past the error.
+        #[serde(default)]
+        pub has_failed: bool,
     }
 
     /// Something to do, with its commands.

@@ -162,7 +162,7 @@ fn read_back_snippet(subject: &Subject<'_, '_>, row: &ReadBack, read: &str) -> O
 
 pub(crate) fn sibling(subject: &Subject<'_, '_>) -> Option<Remedy> {
     let (resource_type, attribute) = subject.upstream()?;
-    let row = Sibling::all().iter().find(|row| row.resources.contains(&resource_type) && row.attribute == attribute)?;
+    let row = Sibling::of(resource_type, attribute)?;
     let mention = subject.fit.culprit.as_ref().and_then(|culprit| Mention::of(subject.graph, culprit));
     if mention.as_ref().zip(row.needs).is_some_and(|(mention, needed)| !mention.block.sets(needed)) {
         return None;
@@ -195,7 +195,7 @@ pub(crate) fn sibling(subject: &Subject<'_, '_>) -> Option<Remedy> {
 /// Whether a sibling has a value at all. The plan shows that, and the source only that something turns it on.
 fn is_filled_in(subject: &Subject<'_, '_>, row: &Sibling, switch: &str) -> Option<bool> {
     let values = subject.fit.culprit.as_ref().and_then(|culprit| subject.graph.planned_values(&culprit.address));
-    let held = values.and_then(|values| values.before.at(row.expression.strip_prefix("{}")?));
+    let held = values.and_then(|values| values.before.at(row.path()?));
     let is_declared = || subject.graph.declared().iter().any(|pattern| resource_type(pattern) == switch);
     held.filter(|held| **held != Value::NotShown).map(|held| !held.is_unset()).or_else(|| is_declared().then_some(true))
 }
