@@ -41,9 +41,13 @@ fn change(one: &Workaround) -> Option<Block> {
     one.patch.clone().map(Block::Patch).or_else(|| one.hcl.clone().map(|hcl| Block::Code("hcl".to_owned(), hcl)))
 }
 
+fn fails_when(one: &Workaround) -> Option<Block> {
+    one.fails_when.as_ref().map(|when| text(format!("Fails when: {when}")))
+}
+
 fn grounds(one: &Workaround) -> impl Iterator<Item = Block> {
-    let fails = one.fails_when.iter().map(|when| text(format!("Fails when: {when}")));
-    fails
+    fails_when(one)
+        .into_iter()
         .chain([text(&one.proof.summary)])
         .chain(one.proof.url.iter().map(|url| Block::Link("Source".to_owned(), url.clone())))
 }
@@ -61,6 +65,7 @@ pub(super) fn leading(one: &Workaround, with_commands: bool) -> Vec<Block> {
     let shown = [
         Some(title(one)),
         cost(one),
+        fails_when(one).filter(|_| one.proof.has_failed),
         is_told.then_some(detail),
         change,
         fold("The change, as HCL", long_change.into_iter().collect()),

@@ -116,6 +116,11 @@ fn is_moved(symptom: &Symptom<'_>) -> bool {
     symptom.texts().is_some_and(|(before, after)| is_moved_file(before, after))
 }
 
+fn is_rendered_anew(symptom: &Symptom<'_>) -> bool {
+    let is_rendered = |address: &str| Rendered::of(resource_type(address), symptom.root()).is_some();
+    symptom.is_swap() && symptom.address.as_deref().is_some_and(is_rendered)
+}
+
 /// `timestamp()` and `uuid()` are unknown in a plan, so they promise nothing.
 fn is_of_this_machine(origin: &Origin) -> bool {
     matches!(&origin.end, End::Function(name) if !matches!(name.as_deref(), Some("timestamp" | "uuid" | "bcrypt")))
@@ -160,10 +165,6 @@ fn from_server(fit: Fit, symptom: &Symptom<'_>, trail: &Trail, graph: &Graph<'_>
     let configuring: Vec<Suspect> =
         trail.provider_inputs.iter().flat_map(|origin| graph.suspects_at(origin, Fate::Unknown)).collect();
     let has_input = trail.origins.iter().any(|origin| !matches!(origin.end, End::Constant(_) | End::Variable));
-    let is_rendered = symptom
-        .address
-        .as_deref()
-        .is_some_and(|address| Rendered::of(resource_type(address), symptom.root()).is_some());
     let writers = || {
         let named = symptom.address.as_deref().and_then(|address| graph.feeds(address));
         let named = named.map(|all| graph.suspects(&all, Fate::Kept)).unwrap_or_default();
@@ -191,7 +192,7 @@ fn from_server(fit: Fit, symptom: &Symptom<'_>, trail: &Trail, graph: &Graph<'_>
             .saying("the provider is configured from {upstream}, so it planned without the server that it used during apply")
             .because(reason!("The provider's configuration comes from {}, which this apply writes.", first))
             .blaming_one(&configuring),
-        _ if is_rendered && symptom.is_swap() => fit
+        _ if is_rendered_anew(symptom) => fit
             .at_least(Good)
             .saying("{attribute} is rendered in the plan and again during apply, and came out differently, as it does with a random or unknown value"),
         _ if trail.is_from_source && trail.gap().is_none() => fit.at_most(Weak),
@@ -229,7 +230,20 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
         () if reads_file && symptom.change() != Change::TypeChanged => {
             [again].into_iter().chain(cures(situation)).collect()
         }
+        () if is_rendered_anew(symptom) && fit.culprit.is_none() => vec![same_rendering(), again],
         () => [again].into_iter().chain(targeted).collect(),
+    }
+}
+
+fn same_rendering() -> Remedy {
+    Remedy {
+        method: "same-rendering",
+        title: "Make the template render the same each time",
+        detail: "Find the line that differs in the template. If it is random or the time, derive it from the inputs, as \
+            `toJson .Values | sha256sum` does in a chart. If the chart is not yours, turn off the provider's `manifest` experiment.",
+        risk: Caution,
+        cost: "That value then changes only with the inputs. Whatever it restarted on every apply restarts only then.",
+        ..edit()
     }
 }
 
