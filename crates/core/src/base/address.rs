@@ -1,5 +1,7 @@
 //! Resource addresses: `module.app["eu"].data.aws_ami.base[0]`.
 
+use std::ops::Range;
+
 use crate::base::path::{ANY_KEY, bracket_length};
 
 /// An address, borrowed and split into its parts.
@@ -19,7 +21,9 @@ pub(crate) struct Address<'a> {
 
 /// A name and its optional key. Names are read loosely, since people redact them with `***` or `<name>`.
 pub(crate) fn segment(text: &str) -> Option<(&str, &str, &str)> {
-    let end = text.find(|c: char| c.is_whitespace() || ".[:,\"'`".contains(c)).unwrap_or(text.len());
+    let end = text
+        .find(|c: char| matches!(c, '.' | '[' | ':' | ',' | '"' | '\'' | '`') || c.is_whitespace())
+        .unwrap_or(text.len());
     let (name, rest) = text.split_at(end);
     let (key, rest) = rest.split_at(bracket_length(rest).unwrap_or(0));
     (!name.is_empty()).then_some((name, key, rest))
@@ -54,6 +58,13 @@ impl<'a> Address<'a> {
     /// The type, behind `data.` or `ephemeral.` where it has that.
     pub(crate) fn typed(&self) -> &'a str {
         &self.local[..self.local.len() - self.name.len() - 1]
+    }
+
+    /// Where `resource_type` stands in `text`.
+    pub(crate) fn type_at(&self) -> Range<usize> {
+        let mode = ["data.", "ephemeral."].into_iter().find(|mode| self.local.starts_with(mode));
+        let start = self.module.len() + mode.map_or(0, str::len);
+        start..start + self.resource_type.len()
     }
 
     /// The address with no keys at all, as `depends_on` in state spells it.
@@ -121,6 +132,7 @@ mod tests {
         let address = Address::scan(r#"module.a["x.y]"].module.b.data.t_u.n[0].path: rest"#).unwrap();
         assert_eq!(address.module, r#"module.a["x.y]"].module.b."#);
         assert_eq!((address.local, address.resource_type, address.key), ("data.t_u.n", "t_u", "[0]"));
+        assert_eq!(&address.text[address.type_at()], "t_u");
         assert_eq!(address.without_keys(), "module.a.module.b.data.t_u.n");
         assert_eq!(parent_module(address.module), Some((r#"module.a["x.y]"]."#, "b", "")));
     }

@@ -2,13 +2,14 @@
 
 use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::configuration::Configuration;
 use super::note::Position;
 use super::secrets::Secrets;
 use crate::base::Error;
-use crate::base::address::{keyless, resource_type};
+use crate::base::address::{Address, keyless};
 use crate::base::shape::is_secret_name;
 use crate::base::value::Value;
 use crate::base::version::Version;
@@ -117,6 +118,8 @@ pub(crate) enum Stored<'a> {
 /// What a plan does to a resource instance or an output.
 pub(crate) struct Instance<'a> {
     pub address: String,
+    /// Where the address has its type, which every row of the catalogue asks for.
+    pub type_at: Range<usize>,
     pub action: Action,
     /// The action as plan JSON lists it.
     pub steps: Vec<String>,
@@ -136,6 +139,7 @@ pub(crate) struct Instance<'a> {
 impl<'a> Instance<'a> {
     pub(crate) fn new(address: String, steps: Vec<String>, stored: Stored<'a>) -> Self {
         Self {
+            type_at: Address::scan(&address).map(|parts| parts.type_at()).unwrap_or_default(),
             address,
             action: Action::of(&steps),
             steps,
@@ -157,7 +161,7 @@ impl<'a> Instance<'a> {
     }
 
     pub(crate) fn resource_type(&self) -> &str {
-        resource_type(&self.address)
+        &self.address[self.type_at.clone()]
     }
 
     /// Whether its planned value may hold a text. It spares decoding most of a large plan.
@@ -260,7 +264,7 @@ impl<'a> Plan<'a> {
 
     pub(crate) fn relevant_attributes(&self, address: &str) -> &[String] {
         let all = &self.links().relevant;
-        let of_resource = || all.get(crate::base::address::Address::scan(address)?.resource());
+        let of_resource = || all.get(Address::scan(address)?.resource());
         all.get(address).or_else(of_resource).map_or(&[], Vec::as_slice)
     }
 
