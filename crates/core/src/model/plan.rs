@@ -172,6 +172,21 @@ impl<'a> Instance<'a> {
         }
     }
 
+    /// Whether a string in its planned value may be JSON with line ends, or with spaces after its keys.
+    pub(crate) fn may_hold_loose_json(&self) -> bool {
+        let Stored::Encoded([_, after, ..], _) = &self.stored else { return true };
+        let mut rest = after.as_bytes();
+        loop {
+            match rest {
+                [b'\\', b'n', ..] | [b'\\', b'"', b':', b' ', ..] | [b'\\', b'"', b' ', b':', ..] => {
+                    return self.may_hold("\\\"");
+                }
+                [_, later @ ..] => rest = later,
+                [] => return false,
+            }
+        }
+    }
+
     /// Whether a top-level attribute may be unknown, wholly or in part.
     pub(crate) fn may_be_unknown(&self, name: &str) -> bool {
         let Stored::Encoded([_, _, mask, ..], _) = &self.stored else { return self.has_unknowns };

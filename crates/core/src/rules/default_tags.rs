@@ -112,11 +112,10 @@ fn has_drifted(plan: &crate::model::plan::Plan<'_>, address: &str, merged: &Merg
 fn foresee(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
     let Some(plan) = graph.plan else { return };
     let may_be_hit = |instance: &Instance<'_>| {
-        let has_map = Merged::all().iter().any(|merged| instance.may_hold(merged.attribute));
-        has_map
-            && (plan.header.has_defaults
-                || plan.is_printed()
-                || Merged::all().iter().any(|merged| instance.may_be_unknown(merged.given)))
+        let may_be_merged = plan.header.has_defaults
+            || plan.is_printed()
+            || Merged::all().iter().any(|merged| instance.may_be_unknown(merged.given));
+        may_be_merged && Merged::all().iter().any(|merged| instance.may_hold(merged.attribute))
     };
     for (victim, _) in written(graph, &may_be_hit) {
         let signs =

@@ -98,10 +98,7 @@ fn is_loose(value: &Value) -> bool {
 
 /// JSON in a loose layout that one resource takes from another, which may rewrite it first.
 fn foresee(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
-    let may_hold_json = |instance: &Instance<'_>| {
-        ["\\n", "\\\": ", "\\\" :"].into_iter().any(|text| instance.may_hold(text)) && instance.may_hold("\\\"")
-    };
-    for (victim, values) in written(graph, &may_hold_json) {
+    for (victim, values) in written(graph, &|instance| instance.may_hold_loose_json()) {
         for (path, value) in
             values.after.leaves().into_iter().filter(|(_, value)| is_loose(value)).take(MAX_PER_RESOURCE)
         {

@@ -33,9 +33,10 @@ pub fn costs<const N: usize>(rounds: usize, calls: [Call; N]) -> Result<[Cost; N
 
 fn cost(call: &Call) -> Result<Cost> {
     let (peak, before) = (target("bench/peak"), childrens_seconds()?);
-    let mut timed = command("time", &["--format=%M", "--output"]);
+    let time = which::which("time").context("this needs GNU time, as from `sudo apt-get install time`")?;
+    let mut timed = command(time, &["--format=%M", "--output"]);
     timed.arg(&peak).args(call).stdout(Stdio::null()).stderr(Stdio::null());
-    timed.run(5).context("this needs GNU time, as from `sudo apt-get install time`")?;
+    timed.run(5)?;
     let kilobytes: f64 = std::fs::read_to_string(peak)?.trim().parse()?;
     Ok(Cost { seconds: childrens_seconds()? - before, peak_bytes: kilobytes * 1024.0 })
 }

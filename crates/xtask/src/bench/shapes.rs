@@ -10,10 +10,11 @@ pub type Files = Vec<(String, String)>;
 /// Its name, its usual count, and what writes it.
 pub type Shape = (&'static str, usize, fn(usize) -> Files);
 
+/// Ten times each count must still fit in a link.
 pub const SHAPES: [Shape; 10] = [
     ("groups that index a module", 500, indexed_module),
-    ("errors beside a plan", 500, errors_with_plan),
-    ("errors beside source", 500, errors_with_source),
+    ("errors beside a plan", 250, errors_with_plan),
+    ("errors beside source", 250, errors_with_source),
     ("errors of one resource", 500, errors_of_one),
     ("blocks of one resource", 2000, many_blocks),
     ("delayed reads", 500, delayed_reads),

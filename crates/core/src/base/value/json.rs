@@ -32,31 +32,35 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn eat(&mut self, sign: char) -> bool {
+    fn eat(&mut self, sign: u8) -> bool {
         self.rest = self.rest.trim_ascii_start();
-        self.rest.strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+        let is_next = self.rest.as_bytes().first() == Some(&sign);
+        if is_next {
+            self.rest = &self.rest[1..];
+        }
+        is_next
     }
 
     fn value(&mut self, depth: usize) -> Option<Value> {
-        if self.eat('"') {
+        if self.eat(b'"') {
             self.string().map(Value::String)
-        } else if self.eat('[') {
-            self.items(depth, ']', |reader| reader.value(depth + 1)).map(Value::List)
-        } else if self.eat('{') {
+        } else if self.eat(b'[') {
+            self.items(depth, b']', |reader| reader.value(depth + 1)).map(Value::List)
+        } else if self.eat(b'{') {
             let member = |reader: &mut Self| {
-                let key = reader.eat('"').then(|| reader.string())??;
-                Some((key, reader.eat(':').then(|| reader.value(depth + 1))??))
+                let key = reader.eat(b'"').then(|| reader.string())??;
+                Some((key, reader.eat(b':').then(|| reader.value(depth + 1))??))
             };
-            self.items(depth, '}', member).map(Value::map)
+            self.items(depth, b'}', member).map(Value::map)
         } else {
             self.word()
         }
     }
 
-    fn items<T>(&mut self, depth: usize, end: char, item: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+    fn items<T>(&mut self, depth: usize, end: u8, item: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         let mut items = (depth < MAX_DEPTH).then(Vec::new)?;
         while !self.eat(end) {
-            (items.is_empty() || self.eat(',')).then_some(())?;
+            (items.is_empty() || self.eat(b',')).then_some(())?;
             items.push(item(self)?);
         }
         Some(items)

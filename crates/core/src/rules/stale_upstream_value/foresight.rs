@@ -17,12 +17,13 @@ pub(super) fn stale(graph: &Graph<'_>, forecasts: &mut Vec<Forecast>) {
     let updated = plan.instances.iter().filter(|instance| instance.action == Action::Update);
     let mut stale: Vec<(&str, &str)> = Vec::new();
     for instance in updated {
-        let of_type = Stale::all().iter().filter(|row| row.resource == instance.resource_type());
+        let typed = instance.resource_type();
+        let of_type = Stale::all().iter().filter(|row| row.resource == typed);
         for attribute in of_type.flat_map(|row| row.attributes) {
-            let is_new = !stale.contains(&(instance.resource_type(), attribute));
+            let is_new = !stale.contains(&(typed, attribute));
             stale.extend(
                 (is_new && graph.stale_hazard(&instance.address, &format!(".{attribute}")).is_some())
-                    .then_some((instance.resource_type(), *attribute)),
+                    .then_some((typed, *attribute)),
             );
         }
     }
