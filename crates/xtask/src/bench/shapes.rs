@@ -19,7 +19,7 @@ pub const SHAPES: [Shape; 10] = [
     ("blocks of one resource", 2000, many_blocks),
     ("delayed reads", 500, delayed_reads),
     ("plans with secrets", 50, plans_with_secrets),
-    ("tolerated warnings", 500, warnings),
+    ("tolerated warnings", 250, warnings),
     ("source files", 2000, repository),
     ("nested modules", 6, nested_modules),
 ];
