@@ -6,6 +6,7 @@ use super::redact::Redactor;
 use super::shorten::Shortener;
 use super::{plan, reprint};
 use crate::analyse::involved::Involved;
+use crate::base::text::visible;
 use crate::base::value::Value;
 use crate::model::Material;
 use crate::model::diagnostic::Diagnostic;
@@ -87,12 +88,13 @@ impl Draft {
             String::new()
         };
         text += &reprint::log(&self.log);
+        // JSON writers leave some invisible characters as they are, and JSON reads these escapes of them.
         for mut plan in self.plans.iter().cloned() {
             plan.reveal();
-            text.extend([&plan.to_json(), "\n"]);
+            text.extend([&visible(&plan.to_json()), "\n"]);
         }
         if !self.trails.is_empty() || self.plans.is_empty() && self.log.diagnostics.is_empty() {
-            text.extend([RECORDED_MARKER, &serde_json::to_string(&self.trails).unwrap_or_default(), "\n"]);
+            text.extend([RECORDED_MARKER, &visible(&serde_json::to_string(&self.trails).unwrap_or_default()), "\n"]);
         }
         text
     }
