@@ -14,6 +14,7 @@ pub(crate) struct Address<'a> {
     /// The resource as its module knows it: no module and no key.
     pub local: &'a str,
     pub resource_type: &'a str,
+    type_start: usize,
     pub name: &'a str,
     /// The instance key with its brackets, or empty.
     pub key: &'a str,
@@ -38,12 +39,21 @@ impl<'a> Address<'a> {
         }
         let start = text.len() - rest.len();
         let typed = rest.strip_prefix("data.").or(rest.strip_prefix("ephemeral.")).unwrap_or(rest);
+        let type_start = text.len() - typed.len();
         let (resource_type, _, rest) = segment(typed)?;
         let (name, key, rest) = segment(rest.strip_prefix('.')?)?;
         let end = text.len() - rest.len();
         let (module, local) = text[..end - key.len()].split_at(start);
         // A leading dash would make the address an option of the commands that it is printed in.
-        (!text.starts_with('-')).then_some(Self { text: &text[..end], module, local, resource_type, name, key })
+        (!text.starts_with('-')).then_some(Self {
+            text: &text[..end],
+            module,
+            local,
+            resource_type,
+            type_start,
+            name,
+            key,
+        })
     }
 
     /// The address without its last key, which all instances of the resource share.
@@ -62,9 +72,7 @@ impl<'a> Address<'a> {
 
     /// Where `resource_type` stands in `text`.
     pub(crate) fn type_at(&self) -> Range<usize> {
-        let mode = ["data.", "ephemeral."].into_iter().find(|mode| self.local.starts_with(mode));
-        let start = self.module.len() + mode.map_or(0, str::len);
-        start..start + self.resource_type.len()
+        self.type_start..self.type_start + self.resource_type.len()
     }
 
     /// The address with no keys at all, as `depends_on` in state spells it.

@@ -173,6 +173,7 @@ impl<'a> Instance<'a> {
     }
 
     /// Whether a string in its planned value may be JSON with line ends, or with spaces after its keys.
+    /// It makes one pass, since in wasm a search for each sign costs several times that.
     pub(crate) fn may_hold_loose_json(&self) -> bool {
         let Stored::Encoded([_, after, ..], _) = &self.stored else { return true };
         let mut rest = after.as_bytes();
