@@ -2,40 +2,9 @@
 
 mod common;
 
-use common::repository::explained;
-use common::{plan, update};
+use common::repository::confidences;
+use common::{change, update};
 use serde_json::{Value, json};
-
-fn confidences(source: &str, changes: Vec<Value>) -> Vec<&'static str> {
-    let report = explained("", &[("main.tf", source), ("plan.json", &plan(changes, json!({})).to_string())]);
-    report.risks.iter().map(|risk| risk.confidence.as_str()).collect()
-}
-
-fn change(address: &str, actions: &[&str], before: Value, after: Value, unknown: Value) -> Value {
-    json!({ "address": address, "change": { "actions": actions, "before": before, "after": after, "after_unknown": unknown } })
-}
-
-#[test]
-fn a_build_step_is_likely_only_for_its_artefact_and_with_new_inputs() {
-    let risks = |command: &str, file: &str, trigger: Value| {
-        let source = format!(
-            "resource \"null_resource\" \"build\" {{\n  provisioner \"local-exec\" {{\n    command = \"{command}\"\n  }}\n}}\n\
-             resource \"a_b\" \"c\" {{\n  hash       = filemd5(\"{file}\")\n  depends_on = [null_resource.build]\n}}\n"
-        );
-        let [before, after, unknown] =
-            [json!("1"), trigger.clone(), json!(trigger.is_null())].map(|v| json!({ "triggers": { "v": v } }));
-        let build = change("null_resource.build", &["delete", "create"], before, after, unknown);
-        confidences(
-            &source,
-            vec![build, update("a_b.c", json!({ "hash": "x", "n": 1 }), json!({ "hash": "x", "n": 2 }))],
-        )
-    };
-    assert_eq!(risks("make", "out/app.zip", json!("2")), ["likely"]);
-    assert_eq!(risks("render > out/app.yaml", "out/app.yaml", json!("2")), ["likely"]);
-    assert_eq!(risks("sh render.sh ./out", "out/app.yaml", json!("2")), ["likely"]);
-    assert_eq!(risks("make", "policy.json", json!("2")), [""; 0]);
-    assert_eq!(risks("make", "out/app.zip", Value::Null), ["possible"]);
-}
 
 #[test]
 fn a_document_that_a_create_fills_in_is_likely_only_where_all_of_it_is_used() {
@@ -80,28 +49,18 @@ fn a_null_in_a_document_is_likely_where_the_last_read_filled_it_in() {
 }
 
 #[test]
-fn an_unlisted_version_is_possible_unless_only_tags_change() {
-    let source = "resource \"x_y\" \"z\" {\n  body = var.body\n  tags = var.tags\n}\nresource \"a_b\" \"c\" {\n  v = x_y.z.revision\n}\n";
-    let risks = |argument: &str| {
+fn an_unlisted_version_is_likely_for_new_content_and_possible_for_a_setting() {
+    let source = "resource \"x_y\" \"z\" {\n  body = var.body\n  size = var.size\n  rules = var.rules\n  tags = var.tags\n}\n\
+        resource \"a_b\" \"c\" {\n  v = x_y.z.revision\n}\n";
+    let risks = |argument: &str, new: &str| {
         let upstream =
-            update("x_y.z", json!({ "revision": 7, argument: "a" }), json!({ "revision": 7, argument: "b" }));
+            update("x_y.z", json!({ "revision": 7, argument: "a" }), json!({ "revision": 7, argument: new }));
         confidences(source, vec![upstream, update("a_b.c", json!({ "v": 7, "n": 1 }), json!({ "v": 7, "n": 2 }))])
     };
-    assert_eq!(risks("body"), ["possible"]);
-    assert!(risks("tags").is_empty());
-}
-
-#[test]
-fn a_step_does_not_build_the_file_whose_hash_runs_it() {
-    let risks = |trigger: &str| {
-        let source = format!(
-            "resource \"x_y\" \"z\" {{}}\nlocals {{\n  file = \"out/${{x_y.z.name}}\"\n}}\n\
-             resource \"terraform_data\" \"first\" {{\n  triggers_replace = {trigger}\n  provisioner \"local-exec\" {{\n    command = \"bash run.sh\"\n  }}\n}}\n\
-             resource \"a_b\" \"c\" {{\n  hash       = filemd5(local.file)\n  depends_on = [terraform_data.first]\n}}\n"
-        );
-        explained("", &[("main.tf", &source)]).risks.len()
-    };
-    assert_eq!([risks("var.release"), risks("filemd5(local.file)")], [1, 0]);
+    assert_eq!(risks("body", "b"), ["likely"]);
+    assert_eq!(risks("rules", r#"{"allow":[]}"#), ["likely"]);
+    assert_eq!(risks("size", "large"), ["possible"]);
+    assert!(risks("tags", "b").is_empty());
 }
 
 #[test]
@@ -118,4 +77,36 @@ fn a_value_that_holds_a_changed_argument_is_likely_for_any_provider() {
     };
     assert_eq!(risks("https://host/orders-old"), ["likely"]);
     assert_eq!(risks("https://host/8842"), [""; 0]);
+}
+
+#[test]
+fn a_new_null_is_weighed_by_what_state_holds_for_another_instance() {
+    let source = "resource \"x_y\" \"z\" {\n  for_each = var.all\n}\n\
+        resource \"a_b\" \"c\" {\n  v = jsonencode([for one in x_y.z : one.note])\n}\n";
+    let risks = |held: Option<Value>| {
+        let new = change("x_y.z[\"new\"]", &["create"], Value::Null, json!({ "note": null }), json!({}));
+        let old = held.map(|held| json!({ "note": held }));
+        let old = old.map(|old| change("x_y.z[\"old\"]", &["no-op"], old.clone(), old, json!({})));
+        let victim = update("a_b.c", json!({ "v": "[]" }), json!({ "v": "[null]" }));
+        confidences(source, [new, victim].into_iter().chain(old).collect())
+    };
+    assert_eq!(risks(Some(json!(""))), ["likely"]);
+    assert_eq!(risks(None), ["possible"]);
+    assert!(risks(Some(Value::Null)).is_empty());
+}
+
+#[test]
+fn a_late_replacement_is_likely_where_any_value_forces_it_and_the_value_is_new() {
+    let source = "resource \"x_y\" \"z\" {}\nresource \"aws_instance\" \"i\" {\n  user_data = x_y.z.script\n}\n";
+    let risks = |actions: &[&str]| {
+        let upstream = change("x_y.z", actions, json!({ "script": "a" }), json!({}), json!({ "script": true }));
+        let [before, after] =
+            [json!("a"), Value::Null].map(|v| json!({ "user_data": v, "user_data_replace_on_change": true }));
+        confidences(
+            source,
+            vec![upstream, change("aws_instance.i", &["update"], before, after, json!({ "user_data": true }))],
+        )
+    };
+    assert_eq!(risks(&["delete", "create"]), ["likely"]);
+    assert_eq!(risks(&["update"]), ["possible"]);
 }

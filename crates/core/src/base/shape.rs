@@ -12,6 +12,10 @@ pub(crate) fn is_hash(text: &str) -> bool {
     is_hex || (matches!(digest.len(), 24 | 28 | 44 | 88) && digest.ends_with('=') && STANDARD.decode(digest).is_ok())
 }
 
+pub(crate) fn holds_hash(text: &str) -> bool {
+    is_hash(text) || text.split(|c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c)).any(is_hash)
+}
+
 /// The id of a whole cloud resource: an ARN, an Azure or Google path, or an AWS id such as `sg-0a1b2c3d`.
 pub(crate) fn is_resource_id(text: &str) -> bool {
     let is_aws_id = text.split_once('-').is_some_and(|(kind, id)| {

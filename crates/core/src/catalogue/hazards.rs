@@ -80,6 +80,8 @@ table! {
         /// It does not apply where all of these hold.
         unless: &'static [Condition],
         how: Rewrite,
+        /// Every new value forces the replacement, and not only some.
+        by_any_change: bool,
         /// The arguments of a data source that can be given the default which they take anyway.
         settable: Pairs,
         seen_in: &'static [Version],

@@ -171,6 +171,7 @@ signs! {
     UpstreamAmongOthers: Shape, "The attribute comes from {}, among other things, and this run writes that resource.";
     UpstreamArgumentRewritten: Traced, "{} is an argument, and was planned as it is configured.";
     UpstreamArgumentLost: Traced, "{} is configured as {}, and came back as another value altogether.";
+    UpstreamLeftOut: Traced, "{} is left out of a resource that this run creates, so it can only have been planned as null.";
     NotReplanned: Proved, "The error is not about a second plan, so nothing upstream changed under it.";
     NothingUpstream: Proved, "No resource that this run writes feeds the attribute.";
 
@@ -228,6 +229,7 @@ signs! {
     UnknownPlannedAsKnown: Shape, "{} takes a value that is unknown and may stay as it is, and the plan has no unknown part there.";
     ComputedFromUnknown: Shape, "Only unknown arguments change, such as {}, yet the provider plans new values of its own.";
     NewNullPassedOn: Shape, "{} is null for a resource that is created, and that null is in the plan of this one.";
+    NewNullWasFilled: Traced, "{} is null in the plan, and state shows the provider storing a value for {}, which leaves it out too.";
     LooseJsonPassedOn: Shape, "{} takes that very text, and both resources change in this plan.";
     FileGetsNewBytes: Shape, "The file is read in the plan, and this plan changes what {} puts in it.";
     FileMayGetNewBytes: Shape, "The file is read in the plan, and {} can write it during apply.";

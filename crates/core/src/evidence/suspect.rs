@@ -88,6 +88,12 @@ impl Suspect {
         self.action.is_some_and(Action::creates)
     }
 
+    /// The configuration does not set it, and its resource is created.
+    pub(crate) fn is_left_out_of_create(&self) -> bool {
+        self.is_created()
+            && self.reference().is_some_and(|reference| !reference.is_argument && !reference.path.is_empty())
+    }
+
     /// An update keeps these, unless the catalogue knows better.
     pub(crate) fn is_identity(&self) -> bool {
         matches!(path::leaf(&self.path).as_str(), "id" | "arn" | "name" | "self_link" | "uid")

@@ -6,6 +6,7 @@ use super::graph::Graph;
 use super::observation::Observation;
 use super::sign::Sign;
 use super::suspect::{PlannedAs, Suspect};
+use crate::base::shape::holds_hash;
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
 use crate::catalogue::hazards::Hazard;
@@ -23,6 +24,11 @@ pub(super) fn count_nulls(value: &Value) -> usize {
         Some(text) => text.matches("null").count(),
         None => usize::from(value.is_null()),
     }
+}
+
+/// A hash hides the null that went into it.
+pub(super) fn may_hide_null(value: &Value) -> bool {
+    count_nulls(value) > 0 || value.as_str().is_some_and(holds_hash)
 }
 
 impl Graph<'_> {

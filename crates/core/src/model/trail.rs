@@ -89,6 +89,9 @@ pub(crate) enum End {
     File {
         function: String,
         writers: Vec<Writer>,
+        /// `try` or `fileexists` gives another value while the file is missing.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        has_fallback: bool,
     },
     /// A function whose result depends on the time or the machine. Plan JSON does not record its name.
     Function(Option<String>),
@@ -134,6 +137,10 @@ impl Origin {
     /// The file that is read may hold something else than its writer's arguments say.
     pub(crate) fn has_inexact_writer(&self) -> bool {
         matches!(&self.end, End::File { writers, .. } if writers.iter().any(|writer| !writer.is_exact))
+    }
+
+    pub(crate) fn has_fallback(&self) -> bool {
+        matches!(self.end, End::File { has_fallback: true, .. })
     }
 
     /// Whatever its writers write is read.

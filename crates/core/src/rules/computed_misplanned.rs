@@ -38,10 +38,12 @@ pub(super) static RULE: Rule = Rule {
         SetElementCameBackOther,
     ],
     ruled_out_by: &[Configured, SaidConfigured, NotComputed],
+    details: &[UnknownArgument],
     checks: &[Check {
         looks_for: "a computed attribute that is worked out from an unknown argument",
         find: foresee::computed_from_unknowns,
         advice: "Apply what the unknown value comes from first.",
+        cures: cures::known_in_plan,
         ..PLAIN_CHECK
     }],
     remedies,
@@ -51,7 +53,7 @@ pub(super) static RULE: Rule = Rule {
 
 fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
     if situation.is_final_plan() {
-        return vec![re_run(), target(), upgrade_provider()];
+        return [cures::known_in_plan(situation), vec![re_run(), target(), upgrade_provider()]].concat();
     }
     let after_update = Remedy {
         detail: "After an update, state holds the new value, and the next plan is most often clean.",

@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         looks_for: "unknown tags beside a known merged map of tags",
         find: foresee::unknown_tags,
         advice: "Make every tag known in the plan: use a variable, or `plantimestamp()` in place of `timestamp()`.",
-        cures: |subject| cures::plan_time(subject).into_iter().collect(),
+        cures: cures::known_in_plan,
         ..PLAIN_CHECK
     }],
     remedies,
@@ -27,7 +27,7 @@ pub(super) static RULE: Rule = Rule {
 fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
     const EVERY_TIME: Option<&str> =
         Some("A tag comes from `timestamp()` or `uuid()`, which are unknown in every plan.");
-    let known = cures::plan_time(situation).unwrap_or_else(|| Remedy {
+    let known = cures::known_in_plan(situation).pop().unwrap_or_else(|| Remedy {
         title: "Make every tag known in the plan",
         detail: "Look in `default_tags` and in this resource's tags for a value that is computed. For the time, \
             `plantimestamp()` is known in the plan. It needs Terraform 1.5.",

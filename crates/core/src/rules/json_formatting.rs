@@ -44,7 +44,8 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
             return vec![normalised, re_run(), target(), upgrade_provider()];
         }
         if situation.shows(&[EquivalentJson]) {
-            return [re_run(), target()].into_iter().chain(cures::as_configured(situation)).collect();
+            let of_upstream = [cures::as_configured(situation), cures::unknown_on_change(situation)];
+            return [re_run(), target()].into_iter().chain(of_upstream.into_iter().flatten()).collect();
         }
         let fails_when = Some("The documents differ in more than layout.");
         return vec![re_run(), Remedy { fails_when, ..normalised }, target()];

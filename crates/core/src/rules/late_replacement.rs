@@ -51,7 +51,7 @@ pub(super) static RULE: Rule = Rule {
             find: foresee::deciding_unknowns,
             advice: ADVICE,
             advice_risk: Destructive,
-            ..PLAIN_CHECK
+            cures,
         },
     ],
     remedies,
@@ -61,12 +61,13 @@ pub(super) static RULE: Rule = Rule {
 
 fn cures(subject: &Subject<'_, '_>) -> Vec<Remedy> {
     let cost = "Destroys and recreates this resource, which the plan shows as an update.";
-    cures::announced_replacement(subject).map(|cure| Remedy { risk: Destructive, cost, ..cure }).into_iter().collect()
+    let all = cures::known_in_plan(subject).into_iter().chain(cures::announced_replacement(subject));
+    all.map(|cure| Remedy { risk: Destructive, cost, ..cure }).collect()
 }
 
 fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
     if situation.replacement == Replacement::No {
-        return vec![re_run(), target(), make_known()];
+        return [cures::known_in_plan(situation), vec![re_run(), target(), make_known()]].concat();
     }
     let known = Remedy {
         title: "Make the input that decides it known in the plan",
@@ -80,7 +81,8 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
         Some("The resource has `create_before_destroy` and a fixed name, which is still taken. Use a name prefix.");
     let replacing = announced.into_iter().chain([re_run(), target()]).chain(cures::floating(situation));
     let replacing: Vec<Remedy> = replacing.map(|remedy| Remedy { fails_when, ..remedy }).collect();
-    if leads_with_known { [vec![known], replacing].concat() } else { [replacing, vec![known]].concat() }
+    let others = if leads_with_known { [vec![known], replacing] } else { [replacing, vec![known]] };
+    [cures::known_in_plan(situation), others.concat()].concat()
 }
 
 #[cfg(test)]

@@ -34,6 +34,7 @@ pub(super) static RULE: Rule = Rule {
         Check {
             looks_for: "a null of a new resource that another one takes",
             find: foresee::nulls_passed_on,
+            cures: cures_upstream,
             ..PLAIN_CHECK
         },
     ],
@@ -48,6 +49,11 @@ fn party(situation: &Situation<'_, '_>) -> Party {
     if situation.is_final_plan() && !is_passed_on { Party::Unknown } else { whoever_rewrote(situation) }
 }
 
+/// For a null that another resource passes on.
+fn cures_upstream(subject: &Subject<'_, '_>) -> Vec<Remedy> {
+    Vec::from_iter(cures::unknown_until_created(subject).or_else(|| cures::unknown_on_change(subject)))
+}
+
 fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
     let explicit = Remedy {
         fails_when: Some("The attribute cannot be set, or the provider refuses that value."),
@@ -55,7 +61,7 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
     };
     let explicit = adopt::later_values(situation, explicit);
     if situation.is_final_plan() {
-        vec![re_run(), explicit, upgrade_provider()]
+        [cures_upstream(situation), vec![re_run(), explicit, upgrade_provider()]].concat()
     } else {
         [explicit].into_iter().chain(adopt::exemption(situation)).chain([upgrade_provider()]).collect()
     }

@@ -31,7 +31,10 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
         ..match_value()
     };
     let in_order = cures::in_returned_order(situation, in_order);
-    if situation.is_final_plan() { vec![re_run(), in_order, target()] } else { vec![in_order, upgrade_provider()] }
+    if !situation.is_final_plan() {
+        return vec![in_order, upgrade_provider()];
+    }
+    [re_run()].into_iter().chain(cures::unknown_on_change(situation)).chain([in_order, target()]).collect()
 }
 
 #[cfg(test)]

@@ -44,7 +44,7 @@ pub(super) static RULE: Rule = Rule {
     ],
     // Where only the spelling changed, the causes about spelling name the same culprit.
     ruled_out_by: &[NothingOfSubstance, NothingUpstream, NotReplanned, SaidNotConfigured, ReadOnly],
-    details: &[UpstreamArgumentLost, UpstreamArgumentRewritten],
+    details: &[UpstreamArgumentLost, UpstreamArgumentRewritten, UpstreamLeftOut],
     wordings: &[
         Wording {
             signs: &[UpstreamArgumentLost],
@@ -55,6 +55,11 @@ pub(super) static RULE: Rule = Rule {
             &[UpstreamArgumentRewritten],
             "this resource is only the victim: {upstream_value} was planned as it is configured, and then stored in another form",
         ),
+        Wording {
+            signs: &[UpstreamLeftOut],
+            title: Some("An upstream value was planned as null"),
+            verdict: "this resource is only the victim: {upstream_value} was planned as null, and its create then stored a value",
+        },
         when(UPSTREAM, VICTIM),
         when(&[ReportNamesUpstream], VICTIM),
     ],

@@ -38,13 +38,14 @@ pub(super) static RULE: Rule = Rule {
             looks_for: "an attribute that is rendered from unknown inputs",
             find: foresee::renderings_of_unknowns,
             advice: "Apply what that value comes from first.",
+            cures: cures::known_in_plan,
             ..PLAIN_CHECK
         },
         Check {
             looks_for: "an unknown input that is planned as known",
             find: foresee::dropped_unknowns,
             advice: "Apply what that value comes from first, or make it known in the plan.",
-            cures: |subject| Vec::from_iter(cures::plan_time(subject)),
+            cures: cures::known_in_plan,
             ..PLAIN_CHECK
         },
     ],
@@ -59,9 +60,9 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
     }
     let again = Remedy { fails_when: Some("The value is unknown in every plan, as `timestamp()` is."), ..re_run() };
     if situation.shows(&[Times, AlwaysUnknownInput]) {
-        return vec![cures::plan_time(situation).unwrap_or_else(make_known), again, upgrade_provider()];
+        return vec![cures::known_in_plan(situation).pop().unwrap_or_else(make_known), again, upgrade_provider()];
     }
-    vec![again, target(), make_known(), upgrade_provider()]
+    [cures::known_in_plan(situation), vec![again, target(), make_known(), upgrade_provider()]].concat()
 }
 
 #[cfg(test)]

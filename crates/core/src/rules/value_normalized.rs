@@ -51,7 +51,8 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
             .chain([upgrade_provider(), re_run_in_vain()])
             .collect();
     }
-    vec![adopt::later_value_upstream(situation, at_source), re_run(), target()]
+    let respelt = adopt::later_value_upstream(situation, at_source);
+    [respelt].into_iter().chain(cures::unknown_on_change(situation)).chain([re_run(), target()]).collect()
 }
 
 #[cfg(test)]

@@ -27,6 +27,10 @@ pub fn update(address: &str, before: Value, after: Value) -> Value {
     json!({ "address": address, "change": { "actions": ["update"], "before": before, "after": after } })
 }
 
+pub fn change(address: &str, actions: &[&str], before: Value, after: Value, unknown: Value) -> Value {
+    json!({ "address": address, "change": { "actions": actions, "before": before, "after": after, "after_unknown": unknown } })
+}
+
 pub fn plan(changes: Vec<Value>, root_module: Value) -> Value {
     json!({ "format_version": "1.2", "terraform_version": "1.9.8", "resource_changes": changes, "configuration": { "root_module": root_module } })
 }

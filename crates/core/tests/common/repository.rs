@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use planwhy_core::{Input, Options, Report};
+use serde_json::{Value, json};
 
 pub type Files<'f> = &'f [(&'f str, &'f str)];
 
@@ -25,6 +26,12 @@ pub fn inputs<'i>(log: &'i str, files: Files<'i>) -> Vec<Input<'i>> {
 
 pub fn explained(log: &str, files: Files<'_>) -> Report {
     planwhy_core::explain_named(&inputs(log, files), &Options::default()).unwrap()
+}
+
+/// How sure each risk of a plan is.
+pub fn confidences(source: &str, changes: Vec<Value>) -> Vec<&'static str> {
+    let report = explained("", &[("main.tf", source), ("plan.json", &super::plan(changes, json!({})).to_string())]);
+    report.risks.iter().map(|risk| risk.confidence.as_str()).collect()
 }
 
 /// The first incident's culprit, and its trail as `file:line`.

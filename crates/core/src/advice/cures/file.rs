@@ -180,10 +180,10 @@ fn has_branches(path: &Expr) -> bool {
 
 /// Makes the path unknown until the writer has run, so that the function waits for it. It serves any function and writer.
 pub(crate) fn after_writer(subject: &Subject<'_, '_>) -> Option<Remedy> {
-    let writer = subject.blame.culprit.as_ref()?;
+    let writer = subject.blame.culprit_or_sibling()?;
     Some(Remedy {
         method: "after-writer",
-        title: "Read the file only after {culprit} has written it",
+        title: "Have the read of the file wait for {upstream}",
         detail: "Make the path depend on its id, as in `element([PATH], length(WRITER.id))`. That id is unknown whenever it is to run, \
             so the function then waits until apply. Otherwise the file is read in the plan, as before.",
         fails_when: Some("The file is missing while nothing is to write it, as in a fresh checkout."),
@@ -198,7 +198,8 @@ fn after_writer_in_source(subject: &Subject<'_, '_>, writer: &Suspect) -> Result
     let address = Address::scan(&writer.address).ok_or(Obstacle::Form)?;
     let resource = graph.root().and_then(|root| root.block(&writer.address)).ok_or(Obstacle::Form)?;
     // The id of its own writer leaves alone the instances whose files stay as they are.
-    let is_exact = !subject.blame.origin.as_ref().is_some_and(|origin| origin.has_inexact_writer());
+    let is_exact = !subject.blame.origin.as_ref().is_some_and(|origin| origin.has_inexact_writer())
+        && subject.blame.culprit.is_some();
     let (mut edits, id) = match call.bring(subject, &address, "{}.id", "file_written") {
         Ok(own_id) if is_exact && !address.key.is_empty() => own_id,
         _ => call.bring(subject, &address, &all_ids(address.local, resource), "file_written")?,

@@ -1,4 +1,4 @@
-//! Cures for what is decided only during apply: a delayed read or an unknown tag.
+//! Cures for a data source that is read only during apply.
 
 use super::blocks::{enclosure, text, unknown_with};
 use super::mention::Mention;
@@ -13,7 +13,7 @@ use crate::catalogue::hazards::{Hazard, HazardKind};
 use crate::evidence::graph::Graph;
 use crate::evidence::reason::Fact;
 use crate::evidence::suspect::Suspect;
-use crate::model::trail::{End, Wait};
+use crate::model::trail::Wait;
 
 /// Sets the argument that a delayed data source plans as null to the default that it takes anyway.
 pub(crate) fn set_on_data_source(subject: &Subject<'_, '_>) -> Option<Remedy> {
@@ -50,7 +50,7 @@ pub(crate) fn unknown_until_read(subject: &Subject<'_, '_>) -> Option<Remedy> {
     }
     let edit_in_source = || {
         let mention = Mention::of(subject.graph, read)?;
-        let text = unknown_with(text(subject.graph, Some(mention.site))?, &format!("{}.id", mention.instance));
+        let text = unknown_with(text(subject.graph, Some(mention.site))?, &mention.id());
         Some(vec![Edit::Replace { site: mention.site, text }])
     };
     Some(Remedy {
@@ -132,25 +132,4 @@ pub(crate) fn without_delay(subject: &Subject<'_, '_>) -> Option<Remedy> {
     Some(
         remedy.with("holder", holder.map_or(Fact::words("the data source, or on a module block round it"), Fact::from)),
     )
-}
-
-/// `plantimestamp()` in place of the `timestamp()` that a trail ends in. `None` if it ends in something else.
-pub(crate) fn plan_time(subject: &Subject<'_, '_>) -> Option<Remedy> {
-    let origin = subject
-        .blame
-        .origin
-        .as_ref()
-        .filter(|origin| matches!(&origin.end, End::Function(Some(name)) if name == "timestamp"))?;
-    Some(Remedy {
-        method: "plan-time",
-        title: "Use `plantimestamp()` in place of `timestamp()`",
-        detail: "It is known in the plan.",
-        risk: Caution,
-        cost: "It is the time of the plan, not of the apply. Like any time, it changes what holds it in every plan.",
-        fails_when: Some("It needs Terraform 1.5."),
-        edits: Ok(Vec::from_iter(origin.site().map(|site| Edit::Replace { site, text: "plantimestamp()".to_owned() }))),
-        // Its readers get a new time in every plan either way.
-        new_value: NewValue::Same,
-        ..make_known()
-    })
 }

@@ -40,6 +40,12 @@ impl<'a> Mention<'a> {
         let key = loop_key(&enclosure, instance, named_at)?.map(|key| format!("[{key}]"));
         Some(Self { site, block, instance: instance.to_owned(), key, enclosure })
     }
+
+    /// A text that is unknown whenever the id of an instance that is named here is.
+    pub(super) fn id(&self) -> String {
+        let id = format!("{}.id", self.instance);
+        if self.instance.contains('*') { format!("join(\"\", {id})") } else { id }
+    }
 }
 
 /// What stands before an attribute's path at a site.

@@ -3,6 +3,7 @@
 mod blocks;
 mod bridge;
 mod file;
+mod known;
 mod late;
 mod literal;
 mod mention;
@@ -14,11 +15,12 @@ mod upstream;
 mod version;
 
 pub(crate) use file::{after_writer, from_writer, relative_path, through_data_source};
-pub(crate) use late::{plan_time, set_on_data_source, unknown_until_read, without_delay};
+pub(crate) use known::known_in_plan;
+pub(crate) use late::{set_on_data_source, unknown_until_read, without_delay};
 pub(crate) use literal::{Respelling, exempted, in_returned_form, normalised_json, respelt};
 pub(crate) use module_input::module_switch;
 pub(crate) use order::in_returned_order;
 pub(crate) use replacement::announced_replacement;
-pub(crate) use unknown::unknown_on_change;
+pub(crate) use unknown::{unknown_on_change, unknown_until_created};
 pub(crate) use upstream::{as_configured, floating, read_back, sibling};
 pub(crate) use version::constrained;

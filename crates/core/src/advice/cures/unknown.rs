@@ -1,6 +1,6 @@
 //! The cure for a stale value of any provider: make it unknown in every plan that can move it.
 
-use super::blocks::{Repetition, all_ids, block, enclosure, free_resource_name, text, unknown_with};
+use super::blocks::{Repetition, all_ids, block, free_resource_name, text, unknown_with};
 use super::mention::Mention;
 use crate::advice::edit::{Edit, NewValue, Unknown};
 use crate::advice::obstacle::Obstacle;
@@ -25,23 +25,83 @@ struct Triggers<'a> {
     unknown: Unknown,
 }
 
+/// An upstream block, and the attributes of it that are to become unknown.
+struct Watched<'s, 'a> {
+    resource: &'a Body,
+    suspects: Vec<&'s Suspect>,
+    triggers: Triggers<'a>,
+}
+
+/// It covers every suspect, so it needs no culprit.
 pub(crate) fn unknown_on_change(subject: &Subject<'_, '_>) -> Option<Remedy> {
-    let (graph, culprit) = (subject.graph, subject.blame.culprit.as_ref().filter(|culprit| !culprit.is_argument())?);
-    let address = Address::scan(&culprit.address).filter(|address| !address.is_data())?;
-    let resource = graph.root()?.block(&culprit.address)?;
-    let triggers = triggers(subject, culprit, resource);
+    let (graph, suspects) = (subject.graph, subject.blame.one_per_place());
+    let is_managed = |suspect: &&Suspect| {
+        Address::scan(&suspect.address).is_some_and(|address| !address.is_data())
+            && graph.root().is_some_and(|root| root.block(&suspect.address).is_some())
+    };
+    if suspects.is_empty() || !suspects.iter().all(is_managed) {
+        return None;
+    }
+    if suspects.iter().all(|suspect| suspect.is_left_out_of_create()) {
+        return unknown_until_created(subject);
+    }
+    let blocks = by_block(subject, &suspects);
+    let is_exact = blocks.iter().all(|block| block.triggers.unknown == Unknown::OnlyWhenItChanges);
     Some(Remedy {
         id: RemedyId::MakeUnknown,
         title: "Let the plan show that {upstream_value} will change",
-        detail: "A `terraform_data` beside {culprit} is replaced whenever one of the listed arguments changes. Its id is then \
+        detail: "A `terraform_data` beside {upstream} is replaced whenever one of the listed arguments changes. Its id is then \
             unknown, and the value with it, so the plan promises nothing. It needs no permission, and puts nothing into state.",
         fails_when: Some(
             "Something that is not listed moves the value, or it changes outside Terraform. Add that argument to the list.",
         ),
-        edits: edits(graph, culprit, &address, resource, &triggers.names),
-        new_value: NewValue::Late(triggers.unknown),
+        edits: edits(graph, &blocks),
+        new_value: NewValue::Late(if is_exact { Unknown::OnlyWhenItChanges } else { Unknown::AlsoWhenItStays }),
         ..edit()
     })
+}
+
+/// A create alone needs no other resource, since the new one's own id is unknown.
+pub(crate) fn unknown_until_created(subject: &Subject<'_, '_>) -> Option<Remedy> {
+    let (graph, suspects) = (subject.graph, subject.blame.one_per_place());
+    if graph.root().is_none() || suspects.is_empty() || !suspects.iter().all(|suspect| suspect.is_created()) {
+        return None;
+    }
+    let edit_at = |suspect: &&Suspect| {
+        let mention = Mention::of(graph, suspect)?;
+        Some(Edit::Replace { site: mention.site, text: unknown_with(text(graph, Some(mention.site))?, &mention.id()) })
+    };
+    Some(Remedy {
+        id: RemedyId::MakeUnknown,
+        method: "until-created",
+        title: "Keep {upstream_value} unknown until it is created",
+        detail: "Make it depend on its resource's id, as in `element([VALUE], length(RESOURCE.id))`. That id is unknown in a \
+            plan that creates or replaces the resource, and the value with it. In any other plan it is known, as before.",
+        fails_when: Some("An update, too, stores another value than it planned."),
+        edits: suspects.iter().map(edit_at).collect::<Option<_>>().ok_or(Obstacle::Form),
+        new_value: NewValue::Late(Unknown::AlsoWhenItStays),
+        ..edit()
+    })
+}
+
+fn by_block<'s, 'a>(subject: &Subject<'_, 'a>, suspects: &[&'s Suspect]) -> Vec<Watched<'s, 'a>> {
+    let mut blocks: Vec<Watched<'s, 'a>> = Vec::new();
+    for suspect in suspects {
+        let Some(resource) = subject.graph.root().and_then(|root| root.block(&suspect.address)) else { continue };
+        let own = triggers(subject, suspect, resource);
+        let Some(block) = blocks.iter_mut().find(|block| block.resource.site == resource.site) else {
+            blocks.push(Watched { resource, suspects: vec![suspect], triggers: own });
+            continue;
+        };
+        block.suspects.push(suspect);
+        block.triggers.names.extend(own.names);
+        block.triggers.names.sort_unstable();
+        block.triggers.names.dedup();
+        if own.unknown == Unknown::AlsoWhenItStays {
+            block.triggers.unknown = own.unknown;
+        }
+    }
+    blocks
 }
 
 /// All that are not known to be idle. A label counts only where that can replace nothing, or where it moved the value.
@@ -54,6 +114,10 @@ fn triggers<'a>(subject: &Subject<'_, 'a>, culprit: &Suspect, resource: &'a Body
     names.retain(|name| !META.contains(name) && !name.ends_with("_wo"));
     names.sort_unstable();
     names.dedup();
+    if culprit.is_argument() {
+        names.retain(|name| *name == path::root(&culprit.path));
+        return Triggers { names, unknown: Unknown::AlsoWhenItStays };
+    }
     let is_listed = |name: &str| hazards.iter().any(|hazard| hazard.is_set_off_by(name));
     let is_idle =
         |name: &str| hazards.iter().any(|hazard| hazard.harmless.contains(&name) || hazard.except.contains(&name));
@@ -68,36 +132,50 @@ fn triggers<'a>(subject: &Subject<'_, 'a>, culprit: &Suspect, resource: &'a Body
     Triggers { names, unknown }
 }
 
-fn edits(
+fn edits(graph: &Graph<'_>, blocks: &[Watched<'_, '_>]) -> Result<Vec<Edit>, Obstacle> {
+    let mut edits = Vec::new();
+    for watched in blocks {
+        let first = watched.suspects[0];
+        let address = Address::scan(&first.address).ok_or(Obstacle::Form)?;
+        let after = watched.resource.site.ok_or(Obstacle::Form)?;
+        let (_, module) = graph.material.source.module_at(after).ok_or(Obstacle::Form)?;
+        // Blocks of several types are often all called `this`.
+        let wanted = if blocks.len() == 1 { address.name.to_owned() } else { address.local.replace('.', "_") };
+        let name = free_resource_name(module, "terraform_data", &format!("{wanted}_changed"));
+        let own = format!("terraform_data.{name}");
+        for suspect in &watched.suspects {
+            let (site, key) = place(graph, suspect).ok_or(Obstacle::Form)?;
+            let id = key.map_or_else(|| all_ids(&own, watched.resource), |key| format!("{own}{key}.id"));
+            edits.push(Edit::Replace { site, text: unknown_with(text(graph, Some(site)).ok_or(Obstacle::Form)?, &id) });
+        }
+        edits.push(Edit::AddBlock { after, text: watcher(graph, watched, &address, &name)? });
+    }
+    Ok(edits)
+}
+
+/// The `terraform_data` that is replaced when a trigger changes.
+fn watcher(
     graph: &Graph<'_>,
-    culprit: &Suspect,
+    watched: &Watched<'_, '_>,
     address: &Address<'_>,
-    resource: &Body,
-    triggers: &[&str],
-) -> Result<Vec<Edit>, Obstacle> {
-    let (site, key) = place(graph, culprit).ok_or(Obstacle::Form)?;
-    let module = enclosure(graph, site).ok_or(Obstacle::Form)?.module;
-    let name = free_resource_name(module, "terraform_data", &format!("{}_changed", address.name));
-    let (repetition, own) = (Repetition::like(graph, resource)?, format!("terraform_data.{name}"));
+    name: &str,
+) -> Result<String, Obstacle> {
+    let (repetition, triggers) = (Repetition::like(graph, watched.resource)?, &watched.triggers.names);
     let instance = format!("{}{}", address.local, repetition.key);
     let mut lifecycle = vec!["lifecycle {".to_owned(), "  replace_triggered_by = [".to_owned()];
     lifecycle.extend(triggers.iter().map(|argument| format!("    {instance}.{argument},")));
     lifecycle.extend(triggers.is_empty().then(|| format!("    {instance},")));
     lifecycle.extend(["  ]".to_owned(), "}".to_owned()]);
-    let comment = format!(
-        "# The provider plans `{}` as unchanged when these arguments change it.\n# This id is then unknown in the plan, and so is the value that uses it.",
-        path::leaf(&culprit.path)
+    let (first, attribute) = (watched.suspects[0], path::leaf(&watched.suspects[0].path));
+    let fault = if first.is_argument() {
+        format!("The provider can store `{attribute}` in another form than it plans.")
+    } else {
+        format!("The provider plans `{attribute}` as unchanged when these arguments change it.")
+    };
+    let header = format!(
+        "# {fault}\n# This id is then unknown in the plan, and so is the value that uses it.\nresource \"terraform_data\" \"{name}\""
     );
-    let new_block = block(
-        &format!("{comment}\nresource \"terraform_data\" \"{name}\""),
-        &[Vec::from_iter(repetition.line), lifecycle],
-    );
-    let id = key.map_or_else(|| all_ids(&own, resource), |key| format!("{own}{key}.id"));
-    let expression = unknown_with(text(graph, Some(site)).ok_or(Obstacle::Form)?, &id);
-    Ok(vec![
-        Edit::Replace { site, text: expression },
-        Edit::AddBlock { after: resource.site.ok_or(Obstacle::Form)?, text: new_block },
-    ])
+    Ok(block(&header, &[Vec::from_iter(repetition.line), lifecycle]))
 }
 
 /// The expression to make unknown, and what picks its one instance there.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::forecast::{Forecast, Outlook};
 use crate::base::address::{Address, resource_type};
+use crate::base::folder;
 use crate::base::text::any_glob;
 use crate::base::value::Value;
 use crate::catalogue::files::FileType;
@@ -73,13 +74,15 @@ fn writers_during_apply(graph: &Graph<'_>, victim: &str, origin: &Rc<Origin>) ->
 fn outlook(graph: &Graph<'_>, writer: &Suspect, origin: &Origin) -> Outlook {
     let Some(action) = writer.action else { return Outlook::Open };
     let file_type = Address::scan(&writer.address).and_then(|address| FileType::writer(address.typed()));
+    // A test for the file only chooses between the file and nothing, so it leaves no doubt that the file is read.
+    let is_taken = writer.surely_feeds() || writer.is_certain && origin.has_fallback();
     let of_file = match (action, file_type) {
         // A file is tested for, or given a fallback, because it is missing until its writer first runs.
         (Action::Create | Action::Delete, _) if !reads_contents(origin) => Outlook::Changes,
-        (Action::Create, _) if origin.passage.is_conditional => Outlook::Changes,
+        (Action::Create, _) if origin.has_fallback() => Outlook::Changes,
         (_, Some(_)) if !reads_contents(origin) && action != Action::Read => Outlook::Stays,
-        _ if !reads_contents(origin) || !writer.surely_feeds() => Outlook::Open,
-        (Action::Read, _) => of_late_read(graph, &writer.address),
+        _ if !reads_contents(origin) || !is_taken => Outlook::Open,
+        (Action::Read, _) => of_late_read(graph, &writer.address, file_type),
         (_, Some(file_type)) => of_contents(graph, &writer.address, file_type),
         (_, None) => of_triggers(graph, &writer.address),
     };
@@ -88,11 +91,14 @@ fn outlook(graph: &Graph<'_>, writer: &Suspect, origin: &Origin) -> Outlook {
 }
 
 /// A data source packs what the resources that it waits for have written.
-fn of_late_read(graph: &Graph<'_>, address: &str) -> Outlook {
+fn of_late_read(graph: &Graph<'_>, address: &str, packer: Option<&FileType>) -> Outlook {
     let waits = graph.waits(address);
     let awaited = waits.iter().flat_map(|wait| graph.awaited(wait)).map(|actor| actor.address.to_owned());
     let inputs = graph.feeds(address).map(|trail| graph.suspects(&trail, PlannedAs::Known)).unwrap_or_default();
+    let packed = packer.map(|packer| packed_paths(graph, address, packer)).unwrap_or_default();
     let of_input = |input: String| match FileType::writer(resource_type(&input)) {
+        Some(file_type) if !lies_in(graph, &input, file_type, &packed) => Outlook::Open,
+        Some(_) if graph.actor(&input).is_some_and(|actor| actor.action == Action::Create) => Outlook::Changes,
         Some(file_type) => of_contents(graph, &input, file_type),
         None if graph.can_write_files(&input) => of_triggers(graph, &input),
         None => Outlook::Open,
@@ -100,21 +106,35 @@ fn of_late_read(graph: &Graph<'_>, address: &str) -> Outlook {
     awaited.chain(inputs.into_iter().map(|input| input.address)).map(of_input).fold(Outlook::Open, Outlook::max)
 }
 
-/// A new resource can write what is on disk already.
+/// The files and folders that the plan gives a data source to pack.
+fn packed_paths(graph: &Graph<'_>, address: &str, packer: &FileType) -> Vec<String> {
+    let arguments = graph.planned_values(address).map_or(&[][..], |values| values.after.members());
+    let inputs = arguments.iter().filter(|(name, _)| any_glob(packer.inputs, name));
+    inputs.filter_map(|(_, value)| Some(folder::join("", value.as_str()?))).collect()
+}
+
+fn lies_in(graph: &Graph<'_>, writer: &str, file_type: &FileType, paths: &[String]) -> bool {
+    let Some(name) = graph.planned(writer, &format!(".{}", file_type.argument)).and_then(Value::as_str) else {
+        return false;
+    };
+    let file = folder::join("", name);
+    paths.iter().any(|path| file == *path || file.starts_with(&format!("{path}/")))
+}
+
 fn of_contents(graph: &Graph<'_>, address: &str, file_type: &FileType) -> Outlook {
-    let Some(values) = graph.planned_values(address).filter(|values| !values.before.is_null()) else {
-        return Outlook::Open;
+    let Some(values) = graph.planned_values(address) else { return Outlook::Open };
+    let is_new = values.before.is_null();
+    let of_input = |name: &str| match values.after.get(name) {
+        Some(value) if value.is_unknown() => graph.outlook_of_unknown(address, &format!(".{name}")),
+        // A new resource can write what is on disk already.
+        _ if is_new => Outlook::Open,
+        _ => Outlook::Changes,
     };
-    let of_input = |name: &str| {
-        if !values.after.get(name).is_some_and(Value::is_unknown) {
-            return Outlook::Changes;
-        }
-        let trail = graph.trail(address, &format!(".{name}")).unwrap_or_default();
-        let sources = graph.suspects(&trail, PlannedAs::Unknown);
-        sources.iter().map(|source| graph.outlook(source)).fold(Outlook::Open, Outlook::max)
-    };
+    // Any other input names files on disk, which the plan does not show.
+    let holds_contents = file_type.needs.is_some_and(|name| values.before.get(name).is_some_and(|old| !old.is_null()));
+    let otherwise = if holds_contents { Outlook::Stays } else { Outlook::Open };
     let inputs = values.changed_arguments().filter(|name| any_glob(file_type.inputs, name));
-    inputs.map(of_input).fold(Outlook::Open, Outlook::max)
+    inputs.map(of_input).fold(otherwise, Outlook::max)
 }
 
 /// A trigger that is unknown is most often `timestamp()`, and a build from the same sources can give the same bytes.

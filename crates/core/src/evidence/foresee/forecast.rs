@@ -7,11 +7,12 @@ use crate::base::address::keyless;
 use crate::base::path;
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
+use crate::catalogue::providers::stores_verbatim;
 use crate::evidence::graph::Graph;
 use crate::evidence::observation::Observation;
 use crate::evidence::reason::Reason;
 use crate::evidence::sign::Sign;
-use crate::evidence::suspect::Suspect;
+use crate::evidence::suspect::{PlannedAs, Suspect};
 use crate::model::plan::{Action, Instance, Values};
 use crate::model::trail::{Origin, Trail};
 
@@ -106,6 +107,23 @@ impl<'a> Graph<'a> {
             return if self.is_kept(&source.address, &argument) { Outlook::Stays } else { Outlook::Changes };
         }
         if source.is_created() { Outlook::Changes } else { Outlook::Open }
+    }
+
+    /// What becomes of an unknown argument. A data source that makes its result of its arguments passes theirs on.
+    pub(super) fn outlook_of_unknown(&self, address: &str, path: &str) -> Outlook {
+        let trail = self.trail(address, path).unwrap_or_default();
+        let of_source = |source: &Suspect| match self.feeds(&source.address) {
+            Some(inputs) if source.action == Some(Action::Read) && stores_verbatim(source.resource_type()) => {
+                let inputs = self.suspects(&inputs, PlannedAs::Unknown);
+                inputs.iter().map(|input| self.outlook(input)).fold(Outlook::Open, Outlook::max)
+            }
+            _ => self.outlook(source),
+        };
+        let sources = self.suspects(&trail, PlannedAs::Unknown);
+        let of_sources =
+            sources.iter().map(|source| if source.surely_feeds() { of_source(source) } else { Outlook::Open });
+        let outlook = of_sources.max().unwrap_or(Outlook::Open);
+        if trail.reads_outside() || trail.gap().is_some() { outlook.max(Outlook::Open) } else { outlook }
     }
 
     /// `ignore_changes` keeps an attribute of an existing object as it is, whatever feeds it.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::forecast::{Forecast, hazard_sign};
+use super::forecast::{Forecast, Outlook, hazard_sign};
 use crate::base::value::Value;
 use crate::catalogue::hazards::{Exposure, Hazard, HazardKind};
 use crate::evidence::graph::Graph;
@@ -40,7 +40,9 @@ pub(crate) fn late_replacements(graph: &Graph<'_>) -> Vec<Forecast> {
             "This is planned as an update, but a new value of {} forces a replacement, and the apply will then fail.",
             &path
         );
-        let mut observation = hazard_sign(hazard.certain).noting(reason!("{} is known only after apply.", &path));
+        let will_be_new = hazard.by_any_change && graph.outlook_of_unknown(&victim.address, &path) == Outlook::Changes;
+        let mut observation =
+            hazard_sign(hazard.certain || will_be_new).noting(reason!("{} is known only after apply.", &path));
         if let Some(fixed) = hazard.fixed_in {
             observation =
                 observation.noting(reason!("From {} on, the provider shows the replacement in the plan.", fixed));

@@ -16,11 +16,28 @@ use crate::evidence::suspect::{PlannedAs, Suspect};
 use crate::model::plan::{Action, Values};
 use crate::model::trail::Origin;
 
-const HASH_NAMES: [&str; 5] = ["etag", "*hash", "*sha*", "*md5", "*checksum*"];
-const OTHER_MOVING_NAMES: [&str; 4] = ["version_id", "latest_*", "last_modified*", "outputs"];
+const HASH_NAMES: [&str; 6] = ["etag", "*hash", "*sha*", "*md5", "*checksum*", "*digest"];
+const OTHER_MOVING_NAMES: [&str; 8] =
+    ["version_id", "latest_*", "last_*", "*updated*", "*modified*", "*token", "*fingerprint*", "outputs"];
 
-/// A change of these seldom moves a counter or a hash.
-const LABELS: [&str; 6] = ["*tags*", "*labels", "description", "comment", "name", "display_name"];
+/// The arguments that hold what a service counts the versions of, or hashes.
+const CONTENT_NAMES: [&str; 12] = [
+    "content",
+    "content_base64",
+    "*body",
+    "*data",
+    "*json",
+    "*value",
+    "values",
+    "*definition",
+    "*document",
+    "*policy",
+    "*code",
+    "*script",
+];
+
+/// A change of these alone hardly ever moves anything.
+const TAGS: [&str; 2] = ["*tags*", "*labels"];
 
 /// A shorter text is part of an id by chance.
 const SHORTEST_PART: usize = 3;
@@ -58,31 +75,45 @@ fn is_unlisted_result(origin: &Origin) -> bool {
 
 fn observe(graph: &Graph<'_>, victim: &str, upstream: &Suspect) -> Option<Observation> {
     let (address, path) = (&upstream.address, &upstream.path);
-    if upstream.action != Some(Action::Update) || !upstream.surely_feeds() || !graph.is_kept(address, path) {
+    if upstream.action != Some(Action::Update) || !upstream.is_certain || !graph.is_kept(address, path) {
         return None;
     }
     let (values, name) = (graph.planned_values(address)?, path::leaf(path));
     let held = graph.planned(address, path)?.primitive_text().unwrap_or("");
     let copies = graph.known_leaves(victim, &upstream.origin.as_ref()?.feeds);
-    let is_copied = !held.is_empty() && copies.iter().any(|(_, planned)| holds_within(planned, held));
+    let is_copied =
+        upstream.surely_feeds() && !held.is_empty() && copies.iter().any(|(_, planned)| holds_within(planned, held));
     let argument = |name: &str| Fact::Instance { address: address.clone(), path: format!(".{name}") };
     if is_copied && let Some(embedded) = embedded_argument(held, values, &|name| graph.may_set(address, name)) {
         return Some(Sign::EmbedsChangedArgument.with(argument(embedded)));
     }
-    let is_content = |name: &&str| !any_glob(&LABELS, name) && graph.may_set(address, name);
-    let content = values.changed_arguments().find(is_content)?;
+    let changed: Vec<&str> =
+        values.changed_arguments().filter(|name| !any_glob(&TAGS, name) && graph.may_set(address, name)).collect();
     let counts = is_counter_name(&name) && held.parse::<u32>().is_ok();
     let hashes = any_glob(&HASH_NAMES, &name) && is_hash(held);
-    if is_copied && (counts || hashes) && is_text(values.after.get(content)?) {
+    let content = changed.iter().find(|name| values.after.get(name).is_some_and(|value| is_content(name, value)));
+    if is_copied
+        && (counts || hashes)
+        && let Some(content) = content
+    {
         return Some(Sign::FollowsContent.with(argument(content)));
     }
     let has_moving_name = [&name, path::root(path)].into_iter().any(|name| any_glob(&OTHER_MOVING_NAMES, name));
-    (counts || hashes || has_moving_name).then(|| Sign::MovingName.into())
+    let is_of_changed_setting = changed.iter().any(|argument| share_first_word(argument, path::root(path)));
+    let may_move = counts || hashes || has_moving_name || is_of_changed_setting;
+    (may_move && !changed.is_empty()).then(|| Sign::MovingName.into())
 }
 
-/// A number or a switch is a setting, and not the content that is counted or hashed.
-fn is_text(value: &Value) -> bool {
-    !matches!(value.revealed(), Value::Number(_) | Value::Bool(_))
+/// What is counted or hashed, as opposed to a setting. Its name says so, or it is a document.
+fn is_content(name: &str, value: &Value) -> bool {
+    let is_document = |text: &str| text.trim().contains('\n') || text.starts_with(['{', '[']);
+    let is_setting = matches!(value.revealed(), Value::Number(_) | Value::Bool(_));
+    !is_setting && (any_glob(&CONTENT_NAMES, name) || value.revealed().as_str().is_some_and(is_document))
+}
+
+/// As `stream_enabled` and `stream_label` do.
+fn share_first_word(one: &str, other: &str) -> bool {
+    one.split('_').next() == other.split('_').next()
 }
 
 /// The changed argument whose old value stands in an attribute, where no argument that stays can have put it there.

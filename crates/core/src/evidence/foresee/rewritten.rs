@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use super::forecast::{Forecast, hazard_sign};
 use crate::base::address::resource_type;
-use crate::base::shape::is_hash;
 use crate::base::value::Value;
 use crate::catalogue::hazards::{Exposure, Hazard, HazardKind, Rewrite};
 use crate::catalogue::providers::stores_verbatim;
@@ -12,7 +11,6 @@ use crate::evidence::graph::Graph;
 use crate::evidence::reason::reason;
 use crate::evidence::sign::Sign;
 use crate::evidence::suspect::{PlannedAs, Suspect};
-use crate::evidence::unknown_inputs::count_nulls;
 use crate::model::plan::Instance;
 use crate::model::trail::Origin;
 
@@ -117,41 +115,4 @@ fn is_loose_json(value: &Value) -> bool {
     let text = value.revealed().as_str().unwrap_or("");
     let may_be_loose = text.contains('"') && text.contains([' ', '\n']);
     may_be_loose && Value::from_document(text).is_some_and(|document| document.to_json().len() < text.len())
-}
-
-/// The older SDK plans what a create leaves out as null, and often stores it as empty, 0 or false.
-pub(crate) fn nulls_passed_on(graph: &Graph<'_>) -> Vec<Forecast> {
-    if !graph.has_source() || graph.plan.is_none() {
-        return Vec::new();
-    }
-    let may_be_rewritten = |origin: &Origin| {
-        origin
-            .reference()
-            .is_some_and(|reference| !reference.path.is_empty() && !stores_verbatim(resource_type(&reference.pattern)))
-    };
-    let is_new_null =
-        |one: &Suspect| one.is_created() && graph.planned(&one.address, &one.path).is_some_and(Value::is_null);
-    let mut forecasts = Vec::new();
-    for (victim, trail) in graph.fed_by(&may_be_rewritten) {
-        for origin in trail.origins.iter().filter(|origin| may_be_rewritten(origin) && !origin.passage.is_deciding) {
-            let Some(upstream) = graph.suspects_at(origin, PlannedAs::Known).into_iter().find(is_new_null) else {
-                continue;
-            };
-            let planned =
-                graph.planned_values(victim).map(|values| values.after.all_at(&origin.feeds)).unwrap_or_default();
-            // A hash hides the null that went into it.
-            let may_hold_null = |part: &Value| count_nulls(part) > 0 || part.as_str().is_some_and(is_hash);
-            let holds_null = planned.iter().any(|(_, value)| value.any(&may_hold_null));
-            if holds_null && !graph.is_ignored(victim, &trail, &origin.feeds) {
-                let summary = reason!(
-                    "{} is planned as null. If its create stores it as empty, 0 or false, this resource will fail.",
-                    &upstream
-                );
-                let observation = Sign::NewNullPassedOn.with(&upstream).blaming_all(&[upstream]);
-                forecasts.push(Forecast::new(victim, &origin.feeds, observation, summary));
-                break;
-            }
-        }
-    }
-    forecasts
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::forecast::{Forecast, hazard_sign};
 use crate::base::address::resource_type;
 use crate::base::path;
-use crate::base::shape::{decoded_base64, is_hash};
+use crate::base::shape::{decoded_base64, holds_hash};
 use crate::base::value::Value;
 use crate::catalogue::hazards::{Exposure, Hazard, HazardKind};
 use crate::evidence::changed_text::TELLING_LENGTH;
@@ -127,7 +127,7 @@ fn copies(graph: &Graph<'_>, victim: &str, trail: &Trail, stale: &StaleAttribute
 /// Whether a planned value has a text in it, plainly, in base64, or hashed.
 pub(super) fn holds_within(planned: &Value, held: &str) -> bool {
     let text = planned.primitive_text().unwrap_or("");
-    text.contains(held) || is_hash(text) || decoded_base64(text).is_some_and(|decoded| decoded.contains(held))
+    text.contains(held) || holds_hash(text) || decoded_base64(text).is_some_and(|decoded| decoded.contains(held))
 }
 
 /// Plan JSON has nothing of a dynamic block, so each attribute with a name that is akin is looked at by itself.

@@ -54,6 +54,13 @@ pub(super) fn draw_from_fallout(symptom: &Symptom<'_>, evidence: &Evidence<'_>, 
     signs.add_any(unknown_argument(evidence, Sign::UnknownArgument));
 }
 
+/// A provider that plans two values of its own for one change was most often given more the second time.
+pub(super) fn draw_from_computed(symptom: &Symptom<'_>, evidence: &Evidence<'_>, signs: &mut Signs) {
+    if symptom.is_swap() && signs.has(Sign::PlannedByProvider) {
+        signs.add_any(unknown_argument(evidence, Sign::UnknownArgument));
+    }
+}
+
 /// An argument that can have been unknown, and what makes it so.
 struct UnknownInput {
     origin: Rc<Origin>,

@@ -34,6 +34,7 @@ pub(crate) fn signs(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Signs {
         Kind::InconsistentFinalPlan => {
             final_plan::draw(symptom, evidence, &mut signs);
             action::draw_from_fallout(symptom, evidence, &mut signs);
+            action::draw_from_computed(symptom, evidence, &mut signs);
             upstream::draw(symptom, evidence, &mut signs);
             unknowns::draw(symptom, evidence, &mut signs);
             old_terraform::draw(symptom, evidence, &mut signs);

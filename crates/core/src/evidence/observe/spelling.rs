@@ -17,6 +17,7 @@ pub(super) fn draw(symptom: &Symptom<'_>, evidence: &Evidence<'_>, signs: &mut S
     let condition = symptom.sentence.condition;
     match relation {
         Relation::SameJson => signs.add(Sign::SameJson),
+        Relation::EquivalentJson if passes_on_null_as_empty(symptom) => signs.add(Sign::NullAndEmpty),
         Relation::EquivalentJson => signs.add(Sign::EquivalentJson),
         Relation::Respelled(Spelling::Rounding) if is_invalid_plan => signs.add(Sign::RoundedInPlan),
         Relation::Respelled(Spelling::Rounding) => signs.add(Sign::SameFloat),
@@ -39,7 +40,8 @@ pub(super) fn draw(symptom: &Symptom<'_>, evidence: &Evidence<'_>, signs: &mut S
     if relation.is_cosmetic() {
         signs.add(Sign::NothingOfSubstance);
     }
-    if symptom.texts().is_some_and(|(before, after)| !before.is_empty() && !after.is_empty()) {
+    let are_both_set = symptom.texts().is_some_and(|(before, after)| !before.is_empty() && !after.is_empty());
+    if are_both_set && !signs.has(Sign::NullAndEmpty) {
         signs.add(Sign::BothSet);
     }
     if symptom.is_swap() && !is_invalid_plan && symptom.path.contains('[') {
@@ -65,6 +67,14 @@ fn null_against_empty(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Sign {
     } else {
         Sign::NullAndEmpty
     }
+}
+
+/// A document that the configuration encodes, in which only nulls have become empty.
+fn passes_on_null_as_empty(symptom: &Symptom<'_>) -> bool {
+    let Some((before, after)) = symptom.texts().filter(|(before, _)| before.contains("null")) else { return false };
+    let without_blanks =
+        |text: &str| ["\"\"", "[]", "{}"].iter().fold(text.to_owned(), |text, blank| text.replace(blank, "null"));
+    symptom.kind == Kind::InconsistentFinalPlan && without_blanks(before) == without_blanks(after)
 }
 
 fn starts_as_same_json(symptom: &Symptom<'_>) -> bool {

@@ -80,7 +80,8 @@ fn unknown_input(symptom: &Symptom<'_>, evidence: &Evidence<'_>, trail: &Trail) 
     if !is_about_value || graph.planned(victim, &symptom.path).is_some_and(|planned| planned.any(&Value::is_unknown)) {
         return None;
     }
-    let was_left_out = symptom.is_filled() || symptom.change() == Change::ElementAppeared;
+    let had_no_block = symptom.counts().is_some_and(|(before, _)| before == 0);
+    let was_left_out = symptom.is_filled() || symptom.change() == Change::ElementAppeared || had_no_block;
     let mut sources = graph.traced_suspects(victim, &symptom.path, trail, PlannedAs::Unknown);
     sources.retain(|source| !source.path.is_empty());
     // Across a gap, any unknown attribute of the plan can seem to feed this one.

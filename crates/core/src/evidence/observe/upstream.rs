@@ -15,6 +15,7 @@ use crate::evidence::reason::Fact;
 use crate::evidence::sign::Sign;
 use crate::evidence::suspect::{PlannedAs, Suspect, are_akin, are_one_instance, prefer};
 use crate::evidence::symptom::Symptom;
+use crate::evidence::unknown_inputs::may_hide_null;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::trail::{End, Trail};
 use crate::report::Change;
@@ -129,6 +130,7 @@ fn by_changed_part(symptom: &Symptom<'_>, evidence: &Evidence<'_>, trail: &Trail
 /// The victim is built from attributes that the run kept as known while it wrote their resource.
 fn by_reference(symptom: &Symptom<'_>, graph: &Graph<'_>, trail: &Trail) -> Option<Observation> {
     let mut suspects = graph.suspects(trail, PlannedAs::Known);
+    suspects.extend(left_out_of_creates(symptom, graph, trail));
     let is_written = !suspects.is_empty();
     if !is_written {
         suspects = graph.unseen_resources(trail);
@@ -154,6 +156,17 @@ fn by_reference(symptom: &Symptom<'_>, graph: &Graph<'_>, trail: &Trail) -> Opti
     Some(sign.with(first).blaming_one(&suspects))
 }
 
+/// Without a plan: the victim's value was known, so what it takes of a new resource was known too, and can only be null.
+fn left_out_of_creates(symptom: &Symptom<'_>, graph: &Graph<'_>, trail: &Trail) -> Vec<Suspect> {
+    let holds_null = symptom.before().is_some_and(may_hide_null) && (symptom.is_swap() || symptom.is_cosmetic());
+    if graph.plan.is_some() || !holds_null {
+        return Vec::new();
+    }
+    let mut suspects = graph.suspects(trail, PlannedAs::Unknown);
+    suspects.retain(|one| one.is_left_out_of_create() && !one.is_identity() && !stores_verbatim(one.resource_type()));
+    suspects
+}
+
 /// Whether the catalogue knows the attribute to change unannounced.
 fn is_listed(suspect: &Suspect) -> bool {
     let has = |kind| Hazard::at(kind, suspect.resource_type(), &suspect.path).is_some();
@@ -171,6 +184,9 @@ fn keep_likeliest(suspects: &mut Vec<Suspect>, graph: &Graph<'_>) {
 
 /// An argument is planned as it is configured, so its provider stored another form of it, or did not store it.
 fn changed_argument(symptom: &Symptom<'_>, evidence: &Evidence<'_>, culprit: &Suspect) -> Option<Observation> {
+    if culprit.is_left_out_of_create() {
+        return Some(Sign::UpstreamLeftOut.with(culprit));
+    }
     if !culprit.is_argument() {
         return None;
     }

@@ -7,6 +7,7 @@ mod commands;
 mod evaluate;
 mod follow;
 mod functions;
+mod planned_files;
 mod scope;
 mod waits;
 
@@ -34,6 +35,7 @@ pub(crate) struct Walker<'a> {
     frames: RefCell<HashMap<String, Option<Rc<Frame<'a>>>>>,
     keyed: OnceCell<HashSet<String>>,
     survey: OnceCell<blocks::Survey<'a>>,
+    files: OnceCell<planned_files::PlannedFiles<'a>>,
     /// How deep the evaluation under way is, and how much more it may do.
     depth: Cell<usize>,
     fuel: Cell<usize>,
@@ -66,8 +68,8 @@ impl<'q> Question<'q> {
 
 impl<'a> Walker<'a> {
     pub(crate) fn new(root: Root<'a>, plan: Option<&'a Plan<'a>>) -> Self {
-        let (frames, keyed, survey, depth, fuel, stops, keys) = Default::default();
-        Self { root, plan, frames, keyed, survey, depth, fuel, stops, keys }
+        let (frames, keyed, survey, files, depth, fuel, stops, keys) = Default::default();
+        Self { root, plan, frames, keyed, survey, files, depth, fuel, stops, keys }
     }
 
     pub(crate) fn is_source(&self) -> bool {

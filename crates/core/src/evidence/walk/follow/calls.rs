@@ -1,11 +1,13 @@
 //! Follows the wanted part of a function's result into its arguments.
 
+use std::rc::Rc;
+
 use super::{Follower, Steps, TrailSoFar};
 use crate::base::path::Step;
 use crate::evidence::walk::evaluate::element;
 use crate::evidence::walk::scope::Scope;
 use crate::model::syntax::{Expr, Site};
-use crate::model::trail::End;
+use crate::model::trail::{End, Origin};
 
 fn prefixed(first: Step<'static>, rest: Steps<'_>) -> Vec<Step<'static>> {
     std::iter::once(first).chain(rest.iter().cloned()).collect()
@@ -64,11 +66,28 @@ impl<'a> Follower<'_, 'a> {
             }
             (_, [file, others @ ..]) if name.starts_with("file") || name == "templatefile" => {
                 let listed = if name == "fileset" { others.first() } else { None };
-                let writers = self.writers(file, listed, scope);
-                self.end(End::File { function: name.to_owned(), writers }, &so_far.through(None, site));
+                let of_path = self.origins_of_path(file, scope);
+                let writers = self.writers(file, &of_path, listed, scope);
+                let end = End::File { function: name.to_owned(), writers, has_fallback: so_far.has_fallback };
+                self.end(end, &so_far.through(None, site));
+                self.add_listings(&of_path, so_far);
                 self.all(others, scope, &so_far.altered());
             }
             _ => self.all(arguments, scope, &so_far.altered()),
+        }
+    }
+
+    /// A listing that a path is taken from decides which files are read.
+    fn add_listings(&mut self, origins_of_path: &[Rc<Origin>], so_far: &TrailSoFar) {
+        for origin in origins_of_path {
+            if matches!(&origin.end, End::File { function, .. } if function == "fileset") {
+                self.trail.origins.push(Rc::new(Origin {
+                    end: origin.end.clone(),
+                    hops: [so_far.hops(), origin.hops.clone()].concat(),
+                    feeds: so_far.feeds.to_string(),
+                    passage: so_far.deciding().passage,
+                }));
+            }
         }
     }
 
@@ -82,12 +101,13 @@ impl<'a> Follower<'_, 'a> {
         so_far: &TrailSoFar,
     ) {
         let mut is_in_doubt = false;
-        for argument in arguments {
+        for (at, argument) in arguments.iter().enumerate() {
             let Some(value) = self.constant(argument, scope).filter(|value| function == "try" || !value.is_unset())
             else {
                 continue;
             };
-            self.expression(argument, scope, wanted, &so_far.conditional_if(is_in_doubt));
+            let is_caught = function == "try" && at + 1 < arguments.len();
+            self.expression(argument, scope, wanted, &so_far.conditional_if(is_in_doubt).with_fallback_if(is_caught));
             if !value.is_unknown() {
                 return;
             }

@@ -36,6 +36,8 @@ pub(super) struct TrailSoFar {
     passage: Passage,
     /// The way has gone inside the attribute that was asked for.
     is_inside: bool,
+    /// Another value is taken where a file on this way is missing.
+    has_fallback: bool,
     /// In plan JSON, the key of the instance whose expression picks by `each.key` or `count.index`.
     likely_key: Option<Step<'static>>,
 }
@@ -43,6 +45,13 @@ pub(super) struct TrailSoFar {
 impl TrailSoFar {
     pub(super) fn to(path: String) -> Self {
         Self { feeds: path.into(), ..Self::default() }
+    }
+
+    fn hops(&self) -> Vec<Hop> {
+        let links = std::iter::successors(self.last.as_deref(), |link| link.earlier.as_deref());
+        let mut hops: Vec<Hop> = links.map(|link| link.hop.clone()).collect();
+        hops.reverse();
+        hops
     }
 
     fn through(&self, via: Option<String>, site: Option<Site>) -> Self {
@@ -69,6 +78,10 @@ impl TrailSoFar {
 
     fn deciding(&self) -> Self {
         Self { passage: Passage { is_altered: true, is_deciding: true, ..self.passage }, ..self.clone() }
+    }
+
+    fn with_fallback_if(&self, has_fallback: bool) -> Self {
+        Self { has_fallback: self.has_fallback || has_fallback, ..self.clone() }
     }
 
     fn conditional_if(&self, is_undecided: bool) -> Self {
@@ -100,12 +113,9 @@ impl<'f, 'a> Follower<'f, 'a> {
     }
 
     fn end(&mut self, end: End, so_far: &TrailSoFar) {
-        let links = std::iter::successors(so_far.last.as_deref(), |link| link.earlier.as_deref());
-        let mut hops: Vec<Hop> = links.map(|link| link.hop.clone()).collect();
-        hops.reverse();
         self.trail.origins.push(Rc::new(Origin {
             end,
-            hops,
+            hops: so_far.hops(),
             feeds: so_far.feeds.to_string(),
             passage: so_far.passage,
         }));
@@ -219,9 +229,10 @@ impl<'f, 'a> Follower<'f, 'a> {
             ExprKind::Conditional(parts) => match self.constant(&parts[0], scope).as_deref() {
                 Some(Value::Bool(holds)) => self.expression(&parts[if *holds { 1 } else { 2 }], scope, wanted, so_far),
                 _ => {
-                    parts[1..]
-                        .iter()
-                        .for_each(|branch| self.expression(branch, scope, wanted, &so_far.conditional_if(true)));
+                    let tests_for_file = matches!(&parts[0].kind, ExprKind::Call(name, _) if name == "fileexists");
+                    let in_branch = so_far.conditional_if(true);
+                    self.expression(&parts[1], scope, wanted, &in_branch.with_fallback_if(tests_for_file));
+                    self.expression(&parts[2], scope, wanted, &in_branch);
                     self.expression(&parts[0], scope, &[], &so_far.deciding());
                 }
             },

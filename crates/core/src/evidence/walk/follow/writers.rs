@@ -16,11 +16,19 @@ use crate::model::trail::{Origin, Passage, Writer};
 
 const ARCHIVES: [&str; 5] = ["*.zip", "*.jar", "*.war", "*.tgz", "*.tar*"];
 
+/// One more than a targeted apply names.
+const MAX_LISTED: usize = 9;
+
 impl<'a> Follower<'_, 'a> {
     /// Those that the path is taken from, or else those that name it too, or else those that run commands. `listed` is
     /// the pattern of `fileset`.
-    pub(super) fn writers(&mut self, file: &'a Expr, listed: Option<&'a Expr>, scope: &Scope<'a>) -> Vec<Writer> {
-        let origins = self.origins_of_path(file, scope);
+    pub(super) fn writers(
+        &self,
+        file: &'a Expr,
+        origins: &[Rc<Origin>],
+        listed: Option<&'a Expr>,
+        scope: &Scope<'a>,
+    ) -> Vec<Writer> {
         let mut references = origins.iter().filter_map(|origin| origin.reference());
         // A step's id is unknown whenever it runs, and so is the path. The function then waits until apply.
         if references.any(|reference| reference.path == ".id" && self.runs_commands(&reference.pattern)) {
@@ -41,7 +49,7 @@ impl<'a> Follower<'_, 'a> {
             writers = self.build_steps();
         }
         for writer in writers.iter_mut().filter(|writer| writer.path.is_empty()) {
-            writer.builds_it = self.builds(writer, &path, &origins);
+            writer.builds_it = self.builds(writer, &path, origins);
         }
         // A step that neither writes the file nor comes before its reader has nothing to do with it.
         writers.retain(|writer| !writer.path.is_empty() || writer.builds_it || writer.is_awaited);
@@ -60,13 +68,13 @@ impl<'a> Follower<'_, 'a> {
         writer.is_awaited && step.can_build && is_made && !step.is_run_by_change_of(path)
     }
 
-    fn origins_of_path(&mut self, file: &'a Expr, scope: &Scope<'a>) -> Vec<Rc<Origin>> {
+    pub(super) fn origins_of_path(&mut self, file: &'a Expr, scope: &Scope<'a>) -> Vec<Rc<Origin>> {
         let file = match &file.kind {
             ExprKind::Call(name, arguments) if name == "abspath" => arguments.first().unwrap_or(file),
             _ => file,
         };
         let mut inner =
-            Follower { depth: self.depth, visits: self.visits, ..Follower::new(self.walker, &[], &ABOUT_ALL) };
+            Follower { depth: self.depth, visits: self.visits, ..Follower::new(self.walker, self.waits, &ABOUT_ALL) };
         inner.expression(file, scope, &[], &TrailSoFar::default());
         self.visits = inner.visits;
         inner.trail.origins
@@ -106,8 +114,18 @@ impl<'a> Follower<'_, 'a> {
         let mut writers = Vec::new();
         for (name, pattern, argument) in named.chain(alike) {
             let (reads_all, writer) = (glob(path, name), self.unreferenced_writer(pattern));
-            if writer.is_awaited && (reads_all || glob(name, path)) {
-                writers.push(Writer { path: format!(".{argument}"), is_among_others: reads_all, ..writer });
+            if !writer.is_awaited || !reads_all && !glob(name, path) {
+                continue;
+            }
+            let writer = Writer { path: format!(".{argument}"), is_among_others: reads_all, ..writer };
+            match self.walker.planned_files(&writer.pattern) {
+                Some(files) if !reads_all && path.contains('*') => {
+                    let read = files.iter().filter(|(_, file)| glob(path, file)).take(MAX_LISTED);
+                    let of_instance =
+                        |address: &str| Writer { pattern: address.to_owned(), is_among_others: true, ..writer.clone() };
+                    writers.extend(read.map(|(address, _)| of_instance(address)));
+                }
+                _ => writers.push(writer),
             }
         }
         writers.sort_by(|one, other| one.pattern.cmp(&other.pattern));

@@ -1,0 +1,86 @@
+//! A cure is chosen by where the trail ends, and needs no knowledge of the provider.
+
+mod common;
+
+use common::repository::{applied, explained};
+use common::{detail, error};
+
+const HASHES: [&str; 2] = ["9e107d9d372bb6826bd81d3542a419d6", "e4d909c290d0fb1ca068ffaddf22cbd0"];
+
+/// The first cause, and the source after the first patch.
+fn cured(log: &str, source: &str) -> (String, Option<String>) {
+    let files = [("main.tf", source)];
+    let incident = &explained(log, &files).incidents[0];
+    let patch = incident.workarounds.iter().find_map(|workaround| workaround.patch.as_deref());
+    (incident.causes[0].id.clone(), patch.map(|patch| applied(patch, &files).remove(0)))
+}
+
+fn reader(value: &str) -> String {
+    format!("resource \"a_b\" \"c\" {{\n  v = {value}\n}}\n")
+}
+
+#[test]
+fn a_null_of_a_create_stays_unknown_until_then() {
+    let source = |value: &str| "resource \"x_y\" \"z\" {\n  count = 1\n}\n".to_owned() + &reader(value);
+    let log = |before, after| "x_y.z[0]: Creating...\n".to_owned() + &error("a_b.c", ".v", before, after);
+    assert_eq!(
+        cured(&log(r#"{"n":null}"#, r#"{"n":""}"#), &source("jsonencode({ n = x_y.z[0].note })")),
+        ("null-vs-empty".into(), Some(source("jsonencode({ n = element([x_y.z[0].note], length(x_y.z[0].id)) })")))
+    );
+    assert_eq!(
+        cured(&log(HASHES[0], HASHES[1]), &source("md5(jsonencode(x_y.z[*].note))")).1,
+        Some(source(r#"md5(jsonencode(element([x_y.z[*].note], length(join("", x_y.z[*].id)))))"#))
+    );
+}
+
+#[test]
+fn where_either_of_two_resources_can_be_the_culprit_the_patch_covers_both() {
+    let upstream = "resource \"x_y\" \"this\" {\n  body = var.a\n}\nresource \"x_w\" \"this\" {\n  body = var.b\n}\n";
+    let log =
+        "x_y.this: Modifying...\nx_w.this: Modifying...\n".to_owned() + &error("a_b.c", ".v", HASHES[0], HASHES[1]);
+    let source = upstream.to_owned() + &reader(r#"md5("${x_y.this.revision}${x_w.this.revision}")"#);
+    assert_eq!(explained(&log, &[("main.tf", &source)]).incidents[0].culprit, None);
+    let result = cured(&log, &source).1.unwrap();
+    for name in ["x_y", "x_w"] {
+        assert!(result.contains(&format!("[{name}.this.revision], length(terraform_data.{name}_this_changed.id)")));
+        assert!(result.contains(&format!("      {name}.this.body,\n")), "{result}");
+    }
+}
+
+#[test]
+fn an_output_that_repeats_a_known_input_is_taken_from_that() {
+    let source = |input: &str, attribute: &str| {
+        format!(
+            "resource \"x_y\" \"z\" {{}}\nresource \"terraform_data\" \"d\" {{\n  input = {{ days = {input} }}\n}}\n"
+        ) + &reader(&format!("terraform_data.d.{attribute}.days"))
+    };
+    let log = "terraform_data.d: Modifying...\n".to_owned() + &error("a_b.c", ".expires", "1", "28");
+    assert_eq!(
+        cured(&log, &source("var.days", "output")),
+        ("computed-misplanned".into(), Some(source("var.days", "input")))
+    );
+    assert_eq!(cured(&log, &source("x_y.z.days", "output")).1, None);
+}
+
+#[test]
+fn a_listing_waits_for_all_instances_that_write_into_its_folder() {
+    let source = |folder: &str| {
+        "resource \"local_file\" \"f\" {\n  for_each = var.files\n  filename = \"conf/${each.key}.yml\"\n}\n".to_owned()
+            + &reader(&format!(
+                "[for f in fileset({folder}, \"*.yml\") : filemd5(\"conf/${{f}}\")]\n  depends_on = [local_file.f]"
+            ))
+    };
+    let log = "local_file.f[\"a\"]: Creating...\nlocal_file.f[\"b\"]: Creating...\n\nError: Error in function call\n\n  \
+        on main.tf line 6, in resource \"a_b\" \"c\":\n   6:   v = []\n\n\
+        Call to function \"fileset\" failed: function returned an inconsistent result.\n";
+    let waiting = r#"element(["conf"], length(join("", values(local_file.f)[*].id)))"#;
+    assert_eq!(cured(log, &source("\"conf\"")).1, Some(source(waiting)));
+}
+
+#[test]
+fn a_first_block_that_holds_a_new_value_was_dropped_from_the_plan() {
+    let source = "resource \"x_y\" \"z\" {}\nresource \"a_b\" \"c\" {\n  env {\n    v = x_y.z.arn\n  }\n}\n";
+    let problem = detail("a_b.c", ".env: block count changed from 0 to 1");
+    let log = format!("x_y.z: Creating...\nError: Provider produced inconsistent final plan\n\n{problem}\n");
+    assert_eq!(cured(&log, source).0, "unknown-input-dropped");
+}
