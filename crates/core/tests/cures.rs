@@ -84,3 +84,65 @@ fn a_first_block_that_holds_a_new_value_was_dropped_from_the_plan() {
     let log = format!("x_y.z: Creating...\nError: Provider produced inconsistent final plan\n\n{problem}\n");
     assert_eq!(cured(&log, source).0, "unknown-input-dropped");
 }
+
+#[test]
+fn a_call_that_reads_other_files_too_keeps_its_path() {
+    let writer = "resource \"local_file\" \"f\" {\n  filename = \"f\"\n  content = var.text\n}\n";
+    let log = |victim| "local_file.f: Creating...\n".to_owned() + &error(victim, ".v", "one", "two");
+    let of_each = r#"file(each.value)
+  for_each = { a = local_file.f.filename, b = "${path.module}/b" }"#;
+    for (victim, read) in [
+        ("a_b.c", r#"join("", [for f in ["${path.module}/b", local_file.f.filename] : file(f)])"#),
+        ("a_b.c", r#"join("", [for f in concat(var.more, [local_file.f.filename]) : file(f)])"#),
+        ("a_b.c", r#"join("", [for f in ["b", "f"] : file(f)])"#),
+        ("a_b.c[\"a\"]", of_each),
+        ("a_b.c[\"f\"]", "file(each.key)\n  for_each = toset([\"b\", \"f\"])"),
+    ] {
+        let result = cured(&log(victim), &(writer.to_owned() + &reader(read))).1.unwrap_or_default();
+        assert!(!result.contains("local_file.f.content"), "{result}");
+    }
+}
+
+#[test]
+fn a_fallback_waits_for_a_late_read_too() {
+    let source = |value: &str| {
+        "resource \"x_y\" \"z\" {}\ndata \"x_y\" \"d\" {\n  depends_on = [x_y.z]\n}\n".to_owned() + &reader(value)
+    };
+    let log = "x_y.z: Modifying...\ndata.x_y.d: Reading...\n".to_owned()
+        + "Error: Provider produced inconsistent final plan\n\n"
+        + &detail("a_b.c", r#".v: was null, but now cty.StringVal("blue")"#);
+    let read = r#"try(data.x_y.d.labels["team"], null)"#;
+    let waiting = format!(r#"element([{read}], length(try(data.x_y.d.id, "")))"#);
+    assert_eq!(cured(&log, &source(read)), ("deferred-data-source".into(), Some(source(&waiting))));
+}
+
+#[test]
+fn a_template_that_is_given_a_whole_resource_is_not_the_suspect() {
+    let source = "resource \"x_y\" \"z\" {\n  size = var.size\n}\n".to_owned()
+        + &reader(r#"templatefile("t", { host = x_y.z })"#);
+    let (cause, result) = cured(&("x_y.z: Modifying...\n".to_owned() + &error("a_b.c", ".v", "ip=a", "ip=b")), &source);
+    assert_eq!(cause, "stale-upstream-value");
+    assert!(result.unwrap().contains("{ host = element([x_y.z], length(terraform_data.z_changed.id)) }"));
+}
+
+#[test]
+fn a_value_from_outside_is_converted_on_its_way_in() {
+    for (given, problem, converted) in [
+        ("var.v", r#"was cty.StringVal(""), but now null"#, r#"var.v == "" ? null : var.v"#),
+        ("var.v", r#"was null, but now cty.StringVal("")"#, r#"var.v == null ? "" : var.v"#),
+        ("var.v", "was cty.ListValEmpty(cty.String), but now null", "try(length(var.v), 0) == 0 ? null : var.v"),
+        (
+            "var.v",
+            r#"was cty.StringVal("a.b."), but now cty.StringVal("a.b")"#,
+            r#"var.v == null ? null : trimsuffix(var.v, ".")"#,
+        ),
+        (r#""x-${var.v}""#, r#"was cty.StringVal("x-Web"), but now cty.StringVal("x-web")"#, r#"lower("x-${var.v}")"#),
+    ] {
+        let log = format!(
+            "Error: Provider produced inconsistent result after apply\n\nWhen applying changes to a_b.c, provider \
+             \"registry.terraform.io/x/a\" produced an unexpected new value: .v: {problem}.\n"
+        );
+        let source = |value| "variable \"v\" {}\n".to_owned() + &reader(value);
+        assert_eq!(cured(&log, &source(given)).1, Some(source(converted)));
+    }
+}

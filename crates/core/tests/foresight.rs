@@ -110,3 +110,28 @@ fn a_late_replacement_is_likely_where_any_value_forces_it_and_the_value_is_new()
     assert_eq!(risks(&["delete", "create"]), ["likely"]);
     assert_eq!(risks(&["update"]), ["possible"]);
 }
+
+#[test]
+fn a_fallback_for_a_late_read_is_likely_where_it_takes_the_place_of_a_value() {
+    let source = "resource \"x_y\" \"z\" {}\ndata \"a_zone\" \"z\" {\n  depends_on = [x_y.z]\n}\n\
+        resource \"a_b\" \"c\" {\n  v = try(data.a_zone.z.labels.team, \"none\")\n}\n";
+    let risks = |before: &str| {
+        let read = change("data.a_zone.z", &["read"], Value::Null, json!({ "labels": null }), json!({}));
+        let victim = update("a_b.c", json!({ "v": before, "n": 1 }), json!({ "v": "none", "n": 2 }));
+        confidences(source, vec![update("x_y.z", json!({ "n": 1 }), json!({ "n": 2 })), read, victim])
+    };
+    assert_eq!(risks("blue"), ["likely"]);
+    assert_eq!(risks("none"), ["possible"]);
+}
+
+#[test]
+fn a_document_that_was_stored_with_more_fields_is_possible() {
+    let source =
+        "resource \"x_y\" \"z\" {\n  rules = var.rules\n}\nresource \"a_b\" \"c\" {\n  v = md5(x_y.z.rules)\n}\n";
+    let risks = |stored: &str| {
+        let upstream = update("x_y.z", json!({ "rules": stored }), json!({ "rules": r#"{"a":2}"# }));
+        confidences(source, vec![upstream, update("a_b.c", json!({ "v": "x" }), json!({ "v": "y" }))])
+    };
+    assert_eq!(risks(r#"{"a":1,"mode":"auto"}"#), ["possible"]);
+    assert!(risks(r#"{"a":1}"#).is_empty());
+}

@@ -42,6 +42,7 @@ fn a_build_step_is_likely_only_for_its_artefact_and_with_new_inputs() {
     assert_eq!(risks("make", "out/app.zip", json!("2")), ["likely"]);
     assert_eq!(risks("render > out/app.yaml", "out/app.yaml", json!("2")), ["likely"]);
     assert_eq!(risks("sh render.sh ./out", "out/app.yaml", json!("2")), ["likely"]);
+    assert_eq!(risks("ssh-keygen -f key", "key.pub", json!("2")), ["likely"]);
     assert_eq!(risks("make", "policy.json", json!("2")), [""; 0]);
     assert_eq!(risks("make", "out/app.zip", Value::Null), ["possible"]);
 }

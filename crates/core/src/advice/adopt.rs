@@ -42,7 +42,13 @@ pub(crate) fn later_values(situation: &Situation<'_, '_>, remedy: Remedy) -> Rem
         before: symptom.before(),
         after: later(symptom),
     });
-    cures::respelt(situation, &respellings.collect::<Vec<_>>(), remedy)
+    respelt_or_converted(situation, &respellings.collect::<Vec<_>>(), remedy)
+}
+
+/// An edit of the one literal that has the value is the smaller change.
+fn respelt_or_converted(subject: &Subject<'_, '_>, all: &[Respelling<'_>], remedy: Remedy) -> Remedy {
+    let respelt = cures::respelt(subject, all, remedy);
+    if respelt.edits.is_ok() { respelt } else { cures::normalised(subject, all).unwrap_or(respelt) }
 }
 
 /// Gives the later value to the upstream argument that the victim reads.
@@ -61,7 +67,7 @@ pub(crate) fn later_value_upstream(situation: &Situation<'_, '_>, remedy: Remedy
         before: symptom.before(),
         after: later(symptom),
     };
-    cures::respelt(situation, &[respelling], remedy)
+    respelt_or_converted(situation, &[respelling], remedy)
 }
 
 /// Before any failure: gives each field that a hazard restates its stored form.
@@ -84,4 +90,14 @@ pub(crate) fn stored_values(subject: &Subject<'_, '_>, kind: HazardKind) -> Reme
 pub(crate) fn exemption(situation: &Situation<'_, '_>) -> Option<Remedy> {
     let paths: Vec<&str> = situation.evidence.leading().map(|symptom| symptom.path.as_str()).collect();
     cures::exempted(situation, &paths)
+}
+
+/// For a value that is the server's own. Exempting just that field gives up less than adopting it, and a whole list more.
+pub(crate) fn exempted_or_adopted(situation: &Situation<'_, '_>, remedy: Remedy) -> Vec<Remedy> {
+    let adopted = later_values(situation, remedy);
+    match exemption(situation) {
+        Some(exemption) if exemption.method == cures::WHOLE_LIST => vec![adopted, exemption],
+        Some(exemption) => vec![exemption, adopted],
+        None => vec![adopted],
+    }
 }

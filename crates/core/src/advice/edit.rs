@@ -2,7 +2,7 @@
 
 use crate::model::syntax::Site;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Edit {
     /// Gives an attribute of a resource an expression, where the input does not show the one that it has.
     Set { address: String, path: String, expression: String },

@@ -61,6 +61,13 @@ impl<'a> Address<'a> {
         &self.text[..self.text.len() - self.key.len()]
     }
 
+    /// The pattern of all instances of its block, in all instances of its module.
+    pub(crate) fn with_any_keys(&self) -> String {
+        let any = |key: &str| if key.is_empty() { "" } else { ANY_KEY };
+        let modules = module_calls(self.module).into_iter().map(|(name, key)| format!("module.{name}{}.", any(key)));
+        modules.collect::<String>() + self.local + any(self.key)
+    }
+
     pub(crate) fn is_data(&self) -> bool {
         self.local.starts_with("data.")
     }

@@ -175,11 +175,12 @@ fn plain_numbers(mut document: Value) -> Value {
     document
 }
 
-/// A hash that ignores the order of lists, a list round one item, and fields that are empty.
+/// A hash that ignores the order of lists, a list round one item, fields that are empty, and null against empty.
 fn as_policy(document: &Value) -> u64 {
     let hasher = BuildHasherDefault::<DefaultHasher>::default();
     let sum = |parts: &mut dyn Iterator<Item = u64>| hasher.hash_one(parts.fold(0, u64::wrapping_add));
     match document {
+        _ if document.is_null() || document.is_empty() => 0,
         Value::List(elements) if elements.len() == 1 => as_policy(&elements[0]),
         Value::List(elements) => sum(&mut elements.iter().map(as_policy)),
         Value::Map(members) => {
@@ -200,6 +201,7 @@ mod tests {
         for (before, after, expected) in [
             (r#"{"a": 1.0, "b": 2}"#, r#"{"b":2,"a":1}"#, SameJson),
             (r#"{"a":["x","y"],"b":["z"]}"#, r#"{"a":["y","x"],"b":"z"}"#, EquivalentJson),
+            (r#"[null,"a"]"#, r#"["","a"]"#, EquivalentJson),
             (r#"{"a":1}"#, r#"{"a":2}"#, DifferentJson),
             ("2025-03-01T01:00:00+02:00", "2025-02-28T23:00:00.000Z", Respelled(Spelling::Instant)),
             ("90m", "1h30m0s", Respelled(Spelling::Duration)),

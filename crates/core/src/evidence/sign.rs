@@ -230,6 +230,7 @@ signs! {
     ComputedFromUnknown: Shape, "Only unknown arguments change, such as {}, yet the provider plans new values of its own.";
     NewNullPassedOn: Shape, "{} is null for a resource that is created, and that null is in the plan of this one.";
     NewNullWasFilled: Traced, "{} is null in the plan, and state shows the provider storing a value for {}, which leaves it out too.";
+    StoredWithMoreFields: Name, "State has fields in {} that its new value lacks, as when a service adds its defaults.";
     LooseJsonPassedOn: Shape, "{} takes that very text, and both resources change in this plan.";
     FileGetsNewBytes: Shape, "The file is read in the plan, and this plan changes what {} puts in it.";
     FileMayGetNewBytes: Shape, "The file is read in the plan, and {} can write it during apply.";

@@ -55,7 +55,9 @@ impl<'a> Graph<'a> {
                 let path = if reference.path.is_empty() { ".id" } else { &reference.path };
                 // A printed plan leaves null out.
                 let is_null = |value: &Value| value.is_null() || *value == Value::NotShown;
-                actor.action == Action::Read && (self.plan.is_none() || planned(path).is_some_and(is_null))
+                let steps = path::steps(path);
+                let mut ways = (1..=steps.len()).filter_map(|end| planned(&path::written(&steps[..end])));
+                actor.action == Action::Read && (self.plan.is_none() || ways.any(is_null))
             }
             PlannedAs::Removed => actor.is_removed_instance(),
             PlannedAs::Stale => self.stale_hazard(actor.address, &reference.path).is_some(),

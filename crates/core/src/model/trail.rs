@@ -72,7 +72,7 @@ pub(crate) struct Writer {
     pub path: String,
     /// The path can name no other file, and no command touches the file: it holds what the resource's arguments say.
     pub is_exact: bool,
-    /// Its file is surely read, as one of many in a folder.
+    /// Its file is surely read, as one of several that the call reads.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_among_others: bool,
     /// The reader is made to wait for it.
@@ -137,6 +137,11 @@ impl Origin {
     /// The file that is read may hold something else than its writer's arguments say.
     pub(crate) fn has_inexact_writer(&self) -> bool {
         matches!(&self.end, End::File { writers, .. } if writers.iter().any(|writer| !writer.is_exact))
+    }
+
+    /// The file that is read holds what its writer's arguments say.
+    pub(crate) fn has_exact_writer(&self) -> bool {
+        matches!(&self.end, End::File { writers, .. } if !writers.is_empty()) && !self.has_inexact_writer()
     }
 
     pub(crate) fn has_fallback(&self) -> bool {

@@ -37,10 +37,7 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
         fails_when: Some("The attribute cannot be set."),
         ..match_value()
     };
-    adopt::exemption(situation)
-        .into_iter()
-        .chain([adopt::later_values(situation, explicit), upgrade_provider()])
-        .collect()
+    [adopt::exempted_or_adopted(situation, explicit), vec![upgrade_provider()]].concat()
 }
 
 #[cfg(test)]

@@ -49,11 +49,7 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
         cost: "Destroys nothing, but gives up the setting that you wanted.",
         ..match_value()
     };
-    [refresh()]
-        .into_iter()
-        .chain(adopt::exemption(situation))
-        .chain([adopt::later_values(situation, give_up), upgrade_provider()])
-        .collect()
+    [vec![refresh()], adopt::exempted_or_adopted(situation, give_up), vec![upgrade_provider()]].concat()
 }
 
 #[cfg(test)]

@@ -83,6 +83,12 @@ pub(super) static RULE: Rule = Rule {
             ..PLAIN_CHECK
         },
         Check {
+            looks_for: "a known value taken from a document that its service has added to before",
+            find: foresee::filled_documents,
+            cures,
+            ..PLAIN_CHECK
+        },
+        Check {
             looks_for: "in source alone, a reference that will go stale on a later change",
             find: foresee::stale_references,
             advice: "On such a change, apply the upstream resource first.",

@@ -2,6 +2,7 @@
 
 use super::carry::Handling;
 use super::readers::{Reader, Use};
+use super::reread::Addition;
 use crate::advice::edit::{NewValue, Unknown};
 use crate::advice::obstacle::Obstacle;
 use crate::advice::subject::Subject;
@@ -9,6 +10,7 @@ use crate::base::address::keyless;
 use crate::base::text::{code, code_list};
 use crate::base::{folder, path};
 use crate::catalogue::alternatives::Alternative;
+use crate::model::holders::Holder;
 
 /// What is known of the expression that takes the old one's place.
 #[derive(Clone, Copy)]
@@ -60,12 +62,15 @@ impl Affected {
         Ok(())
     }
 
-    pub(super) fn costs(&self, subject: &Subject<'_, '_>) -> Vec<String> {
+    pub(super) fn costs(&self, subject: &Subject<'_, '_>, additions: &[Addition<'_>]) -> Vec<String> {
         const SHOWN: usize = 6;
         let culprit =
             subject.blame.culprit.as_ref().map_or("its source".to_owned(), |culprit| code(&keyless(&culprit.address)));
+        let is_resource = |holder: &Holder| matches!(holder, Holder::Resource(local) if !local.starts_with("data."));
+        let waits_for_new_resource = additions.iter().any(|addition| addition.declared.iter().any(is_resource));
+        let first = if waits_for_new_resource { "once now, and then " } else { "" };
         let late = format!(
-            "The value is unknown in the plan once now, and then whenever {culprit} can move it. That can replace {{}}, even where the value stays."
+            "The value is unknown in the plan {first}whenever {culprit} can move it. That can replace {{}}, even where the value stays."
         );
         let sentences = [
             (&self.renumbered, "The value decides the instances of {}, so some can be destroyed."),

@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
                 for reader in readers::of(&tree, addition.folder, addition.site) {
                     affected.add(&reader, replacement, subject)?;
                 }
-                costs.extend(affected.costs(subject));
+                costs.extend(affected.costs(subject, &additions));
             }
             costs.extend(addition.declared.iter().filter_map(cost_of_data_source));
         }

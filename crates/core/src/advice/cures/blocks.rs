@@ -56,19 +56,3 @@ impl Repetition {
         Ok(Self { line: None, key: "" })
     }
 }
-
-/// An expression that is unknown whenever `id` is. An unknown index makes it so, and any index gives the one element.
-pub(super) fn unknown_with(expression: &str, id: &str) -> String {
-    format!("element([{expression}], length({id}))")
-}
-
-/// The ids of all instances of a block, as one text.
-pub(super) fn all_ids(local: &str, resource: &Body) -> String {
-    if resource.sets("count") {
-        format!("join(\"\", {local}[*].id)")
-    } else if resource.sets("for_each") {
-        format!("join(\"\", values({local})[*].id)")
-    } else {
-        format!("{local}.id")
-    }
-}

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::blocks::{all_ids, block, enclosure, free_resource_name, text, unknown_with};
+use super::blocks::{block, enclosure, free_resource_name, text};
 use super::bridge::Bridge;
+use super::waiting::{all_ids, catches, unknown_with};
 use crate::advice::edit::{Edit, NewValue, Unknown};
 use crate::advice::enclosure::{Enclosure, is_movable};
 use crate::advice::obstacle::Obstacle;
@@ -16,7 +17,7 @@ use crate::catalogue::{Pairs, entry};
 use crate::evidence::graph::Graph;
 use crate::evidence::reason::Fact;
 use crate::evidence::suspect::Suspect;
-use crate::model::syntax::{Expr, ExprKind, Site};
+use crate::model::syntax::{Body, Expr, ExprKind, Site};
 use crate::model::trail::End;
 
 /// The call of a file function that a trail ends in.
@@ -45,8 +46,7 @@ impl<'a> FileCall<'a> {
     }
 
     fn has_fallback(&self) -> bool {
-        let catches = |outer: &&Expr| matches!(&outer.kind, ExprKind::Call(name, _) if name == "try" || name == "can");
-        self.enclosure.ancestors.iter().any(catches)
+        self.enclosure.ancestors.iter().any(|outer| catches(outer))
     }
 
     /// The expression that gives from `source` what the call reads of the file, by a row's expressions.
@@ -145,6 +145,9 @@ fn from_writer_in_source(subject: &Subject<'_, '_>, writer: &Suspect, row: &File
     {
         return Err(Obstacle::Shared);
     }
+    if !always_reads_file_of(subject, &call, &address, resource) {
+        return Err(Obstacle::Shared);
+    }
     let name =
         if call.function == "templatefile" { "template" } else { call.function.strip_prefix("file").unwrap_or("") };
     let name = format!("file_{}", if name.is_empty() { "content" } else { name });
@@ -157,6 +160,29 @@ fn from_writer_in_source(subject: &Subject<'_, '_>, writer: &Suspect, row: &File
         None => edits.push(call.replaced_by(subject.graph, read)?),
     }
     Ok(edits)
+}
+
+/// One call serves every instance of its block and of its module, and each caller of that. Each can give it another path.
+fn always_reads_file_of(subject: &Subject<'_, '_>, call: &FileCall<'_>, writer: &Address<'_>, resource: &Body) -> bool {
+    let graph = subject.graph;
+    let (Some(victim), Ok(module)) = (Address::scan(subject.address()), call.module(subject, writer)) else {
+        return false;
+    };
+    let of_all_instances = graph.feeds(&victim.with_any_keys()).unwrap_or_default();
+    let mut reads = of_all_instances.origins.iter().filter(|origin| origin.site() == Some(call.site)).peekable();
+    if reads.peek().is_none() || !reads.all(|origin| origin.has_exact_writer()) {
+        return false;
+    }
+    let path = text(graph, call.path().site).unwrap_or("");
+    let is_writers_own = resource.arguments.iter().any(|argument| text(graph, argument.value.site) == Some(path));
+    if path.starts_with(writer.local) || is_writers_own && writer.module == module {
+        return true;
+    }
+    // The trail has seen only the instances and callers of the module that lie on the victim's way.
+    let has_other_instances = module.contains('[') && !victim.module.starts_with(&module);
+    let is_writer = |pattern: &&&str| graph.root().and_then(|root| root.block(pattern)?.site) == resource.site;
+    let has_other_callers = || path.contains("var.") && graph.declared().iter().filter(is_writer).count() > 1;
+    !has_other_instances && !has_other_callers()
 }
 
 /// Whether an expression is `fileexists(PATH) ? CALL : OTHERWISE`.

@@ -1,7 +1,7 @@
 //! Cures for a data source that is read only during apply.
 
-use super::blocks::{enclosure, text, unknown_with};
-use super::mention::Mention;
+use super::blocks::{enclosure, text};
+use super::waiting;
 use crate::advice::edit::{Edit, NewValue, Unknown};
 use crate::advice::obstacle::Obstacle;
 use crate::advice::remedy::*;
@@ -42,17 +42,12 @@ pub(crate) fn set_on_data_source(subject: &Subject<'_, '_>) -> Option<Remedy> {
 
 /// Keeps the order, and has the plan promise nothing while the read is put off.
 pub(crate) fn unknown_until_read(subject: &Subject<'_, '_>) -> Option<Remedy> {
-    let read = subject.blame.culprit.as_ref().filter(|read| read.reference().is_some())?;
+    let read = subject.blame.culprit_or_sibling().filter(|read| read.reference().is_some())?;
     let is_data = Address::scan(&read.address)?.is_data();
     let lacks_id = subject.graph.planned_values(&read.address).is_some_and(|values| values.after.get("id").is_none());
     if !is_data || read.is_identity() || lacks_id {
         return None;
     }
-    let edit_in_source = || {
-        let mention = Mention::of(subject.graph, read)?;
-        let text = unknown_with(text(subject.graph, Some(mention.site))?, &mention.id());
-        Some(vec![Edit::Replace { site: mention.site, text }])
-    };
     Some(Remedy {
         id: RemedyId::MakeUnknown,
         method: "until-read",
@@ -60,7 +55,7 @@ pub(crate) fn unknown_until_read(subject: &Subject<'_, '_>) -> Option<Remedy> {
         detail: "Make it depend on the data source's id, as in `element([VALUE], length(DATA_SOURCE.id))`. That id is unknown \
             whenever the read is put off, and the value with it. The order stays as it is.",
         fails_when: Some("The data source has no `id`, or that too is planned as null."),
-        edits: edit_in_source().ok_or(Obstacle::Form),
+        edits: waiting::for_own_id(subject.graph, read).map(|edit| vec![edit]).ok_or(Obstacle::Form),
         new_value: NewValue::Late(Unknown::AlsoWhenItStays),
         ..edit()
     })

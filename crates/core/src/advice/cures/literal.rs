@@ -5,13 +5,10 @@ use crate::advice::edit::{Edit, NewValue};
 use crate::advice::obstacle::Obstacle;
 use crate::advice::remedy::*;
 use crate::advice::subject::Subject;
-use crate::base::quote::quote;
-use crate::base::text::code_list;
 use crate::base::value::Value;
 use crate::base::{address, path};
 use crate::catalogue::alternatives::{Alternative, AlternativeKind};
 use crate::catalogue::copies::CopiedArgument;
-use crate::evidence::reason::Fact;
 use crate::model::syntax::{ExprKind, Site};
 use crate::model::trail::{End, Trail};
 
@@ -37,10 +34,7 @@ pub(crate) fn respelt(subject: &Subject<'_, '_>, all: &[Respelling<'_>], remedy:
     if all.iter().any(null_never_settles) {
         return left_out(remedy);
     }
-    let argument = |one: &Respelling<'_>| path::root(&one.configured_path()).to_owned();
-    let address = all.first().map_or(subject.address(), |one| one.address).to_owned();
-    let remedy =
-        Remedy { new_value: NewValue::Other { address, arguments: all.iter().map(argument).collect() }, ..remedy };
+    let remedy = Remedy { new_value: Respelling::meant(subject, all), ..remedy };
     if subject.graph.root().is_some() {
         return Remedy { edits: all.iter().map(|one| one.in_source(subject)).collect(), ..remedy };
     }
@@ -50,6 +44,13 @@ pub(crate) fn respelt(subject: &Subject<'_, '_>, all: &[Respelling<'_>], remedy:
 }
 
 impl Respelling<'_> {
+    /// The arguments that are meant to get another value.
+    pub(super) fn meant(subject: &Subject<'_, '_>, all: &[Self]) -> NewValue {
+        let argument = |one: &Self| path::root(&one.configured_path()).to_owned();
+        let address = all.first().map_or(subject.address(), |one| one.address).to_owned();
+        NewValue::Other { address, arguments: all.iter().map(argument).collect() }
+    }
+
     fn configured_path(&self) -> String {
         CopiedArgument::configured_path(address::resource_type(self.address), self.path)
     }
@@ -177,48 +178,4 @@ pub(crate) fn in_returned_form(subject: &Subject<'_, '_>) -> Option<Remedy> {
             .with("instead", row.name)
             .with("form", &row.expression.replace("{}", "…")),
     )
-}
-
-/// Lists the fields that the server may change, for a resource that has such a list.
-pub(crate) fn exempted(subject: &Subject<'_, '_>, paths: &[&str]) -> Option<Remedy> {
-    let mirror = CopiedArgument::of(subject.resource_type())?;
-    let argument = mirror.exempted_by?;
-    let field = |path: &&str| {
-        let steps = path::steps(path);
-        let is_inside =
-            matches!(steps.first(), Some(path::Step::Key(root)) if root == mirror.attribute || root == mirror.argument);
-        // The list takes no key of a map, so the whole map is named.
-        let end = steps.len() - usize::from(path.ends_with("\"]"));
-        // An index names one element, and the next one would fail again.
-        if steps.iter().any(|step| matches!(step, path::Step::Index(_))) {
-            return None;
-        }
-        Some(
-            path::written(steps.get(1..end).filter(|steps| is_inside && !steps.is_empty())?)
-                .trim_start_matches('.')
-                .to_owned(),
-        )
-    };
-    let mut fields: Vec<String> = mirror.exempt_by_default.iter().map(|field| (*field).to_owned()).collect();
-    for field in paths.iter().map(field).collect::<Option<Vec<_>>>()? {
-        fields.extend((!fields.contains(&field)).then_some(field));
-    }
-    let list = format!("[{}]", fields.iter().map(|field| quote(field)).collect::<Vec<_>>().join(", "));
-    let edits = match subject.graph.root().and_then(|root| root.block(subject.address())) {
-        Some(block) if block.sets(argument) => None,
-        Some(block) => block.site.map(|block| Edit::Append { block, lines: format!("{argument} = {list}") }),
-        None => {
-            Some(Edit::Set { address: subject.address().to_owned(), path: format!(".{argument}"), expression: list })
-        }
-    };
-    let remedy = Remedy {
-        id: RemedyId::ComputedFields,
-        title: "List the field in {argument}",
-        detail: "The provider then accepts what the server returns there. The list replaces the default one, so it holds {fields}.",
-        risk: Caution,
-        cost: "Plans no longer show when such a field drifts from what you configured.",
-        edits: edits.map(|edit| vec![edit]).ok_or(Obstacle::Form),
-        ..edit()
-    };
-    Some(remedy.with("argument", argument).with("fields", Fact::Words(code_list(&fields, 8))))
 }

@@ -3,6 +3,7 @@
 use super::blocks::enclosure;
 use crate::advice::enclosure::Enclosure;
 use crate::base::address::Address;
+use crate::base::path;
 use crate::evidence::graph::Graph;
 use crate::evidence::suspect::Suspect;
 use crate::model::syntax::{Body, ExprKind, Site};
@@ -40,12 +41,6 @@ impl<'a> Mention<'a> {
         let key = loop_key(&enclosure, instance, named_at)?.map(|key| format!("[{key}]"));
         Some(Self { site, block, instance: instance.to_owned(), key, enclosure })
     }
-
-    /// A text that is unknown whenever the id of an instance that is named here is.
-    pub(super) fn id(&self) -> String {
-        let id = format!("{}.id", self.instance);
-        if self.instance.contains('*') { format!("join(\"\", {id})") } else { id }
-    }
 }
 
 /// What stands before an attribute's path at a site.
@@ -54,7 +49,10 @@ fn instance_at<'a>(graph: &Graph<'a>, site: Site, path: &str) -> Option<&'a str>
         return None;
     }
     let written = graph.material.source.text(site);
-    written.strip_suffix(path).or_else(|| written.strip_suffix(&path.replace("[0]", ".0")))
+    // `["key"]` and `.key` are one step, and so are `[0]` and `.0`.
+    let is_path = |rest: &str| path::steps(rest) == path::steps(path) || rest == path.replace("[0]", ".0");
+    let mut starts = written.match_indices('.').map(|(at, _)| written.split_at(at));
+    starts.find(|(_, rest)| is_path(rest)).map(|(instance, _)| instance)
 }
 
 /// The key of the loop over a collection whose element has a name. The outer `None` is for no such loop.

@@ -1,7 +1,8 @@
 //! The cure for a stale value of any provider: make it unknown in every plan that can move it.
 
-use super::blocks::{Repetition, all_ids, block, free_resource_name, text, unknown_with};
+use super::blocks::{Repetition, block, free_resource_name, text};
 use super::mention::Mention;
+use super::waiting::{self, all_ids};
 use crate::advice::edit::{Edit, NewValue, Unknown};
 use crate::advice::obstacle::Obstacle;
 use crate::advice::remedy::*;
@@ -67,10 +68,6 @@ pub(crate) fn unknown_until_created(subject: &Subject<'_, '_>) -> Option<Remedy>
     if graph.root().is_none() || suspects.is_empty() || !suspects.iter().all(|suspect| suspect.is_created()) {
         return None;
     }
-    let edit_at = |suspect: &&Suspect| {
-        let mention = Mention::of(graph, suspect)?;
-        Some(Edit::Replace { site: mention.site, text: unknown_with(text(graph, Some(mention.site))?, &mention.id()) })
-    };
     Some(Remedy {
         id: RemedyId::MakeUnknown,
         method: "until-created",
@@ -78,7 +75,11 @@ pub(crate) fn unknown_until_created(subject: &Subject<'_, '_>) -> Option<Remedy>
         detail: "Make it depend on its resource's id, as in `element([VALUE], length(RESOURCE.id))`. That id is unknown in a \
             plan that creates or replaces the resource, and the value with it. In any other plan it is known, as before.",
         fails_when: Some("An update, too, stores another value than it planned."),
-        edits: suspects.iter().map(edit_at).collect::<Option<_>>().ok_or(Obstacle::Form),
+        edits: suspects
+            .iter()
+            .map(|suspect| waiting::for_own_id(graph, suspect))
+            .collect::<Option<_>>()
+            .ok_or(Obstacle::Form),
         new_value: NewValue::Late(Unknown::AlsoWhenItStays),
         ..edit()
     })
@@ -146,7 +147,7 @@ fn edits(graph: &Graph<'_>, blocks: &[Watched<'_, '_>]) -> Result<Vec<Edit>, Obs
         for suspect in &watched.suspects {
             let (site, key) = place(graph, suspect).ok_or(Obstacle::Form)?;
             let id = key.map_or_else(|| all_ids(&own, watched.resource), |key| format!("{own}{key}.id"));
-            edits.push(Edit::Replace { site, text: unknown_with(text(graph, Some(site)).ok_or(Obstacle::Form)?, &id) });
+            edits.push(waiting::for_id(graph, suspect, site, &id).ok_or(Obstacle::Form)?);
         }
         edits.push(Edit::AddBlock { after, text: watcher(graph, watched, &address, &name)? });
     }
@@ -169,6 +170,8 @@ fn watcher(
     let (first, attribute) = (watched.suspects[0], path::leaf(&watched.suspects[0].path));
     let fault = if first.is_argument() {
         format!("The provider can store `{attribute}` in another form than it plans.")
+    } else if attribute.is_empty() {
+        "The provider can plan an attribute as unchanged when these arguments change it.".to_owned()
     } else {
         format!("The provider plans `{attribute}` as unchanged when these arguments change it.")
     };

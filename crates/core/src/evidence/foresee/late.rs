@@ -120,7 +120,11 @@ fn null_of_late_read(graph: &Graph<'_>, victim: &str, origin: &Rc<Origin>) -> Op
     let values = graph.planned_values(victim)?;
     let is_encoded = origin.passage.is_altered && origin.reference().is_some();
     let holds_null = |value: &Value| value.is_unset() || is_encoded && count_nulls(value) > 0;
-    let (path, planned) = values.after.all_at(&origin.feeds).into_iter().find(|(_, value)| holds_null(value))?;
+    // Anything else that is known there has taken the null's place, as the fallback of `try` or `coalesce` does.
+    let is_fallback =
+        |value: &Value| origin.reference().is_some() && value.primitive_text().is_some() && !holds_null(value);
+    let parts = values.after.all_at(&origin.feeds);
+    let (path, planned) = parts.into_iter().find(|(_, value)| holds_null(value) || is_fallback(value))?;
     let reads = graph.traced_suspects(victim, &path, &Trail::of_origin(origin), PlannedAs::NullUntilRead);
     let read = reads.first()?;
     let hazard = Hazard::at(HazardKind::Deferred, read.resource_type(), &read.path);
@@ -130,8 +134,11 @@ fn null_of_late_read(graph: &Graph<'_>, victim: &str, origin: &Rc<Origin>) -> Op
     let was_filled = values.before.at(&path).is_some_and(|prior| {
         prior.primitive_text().is_some() && !prior.is_zero() && count_nulls(prior) < count_nulls(planned)
     });
-    let is_certain =
-        read.surely_feeds() && count_nulls(planned) > 0 && (was_filled || is_always_filled(graph, read, hazard));
+    let has_lost_value = !origin.passage.is_altered
+        && is_fallback(planned)
+        && values.before.at(&path).is_some_and(|prior| !prior.is_unset() && prior != planned);
+    let will_be_filled = count_nulls(planned) > 0 && (was_filled || is_always_filled(graph, read, hazard));
+    let is_certain = read.surely_feeds() && (will_be_filled || has_lost_value);
     let sign = if is_certain { Sign::NullWillBeFilled } else { Sign::NullMayBeFilled };
     let summary = reason!(
         "{} is planned with null from a data source that is read only during apply, and will then have a value.",

@@ -24,7 +24,7 @@ pub(crate) use late::{defaulted_sets, late_replacements, nulls_of_late_reads, re
 pub(crate) use moving::moving_attributes;
 pub(crate) use new_nulls::nulls_passed_on;
 pub(crate) use old_terraform::{placeholders, shrinking_instances};
-pub(crate) use rewritten::{loose_json, rewritten_arguments};
+pub(crate) use rewritten::{filled_documents, loose_json, rewritten_arguments};
 pub(crate) use server::{dropped_fields, omitted_fields, respelt_quantities};
 pub(crate) use stale::stale_attributes;
 pub(crate) use stale_in_source::stale_references;

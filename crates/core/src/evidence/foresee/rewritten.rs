@@ -116,3 +116,38 @@ fn is_loose_json(value: &Value) -> bool {
     let may_be_loose = text.contains('"') && text.contains([' ', '\n']);
     may_be_loose && Value::from_document(text).is_some_and(|document| document.to_json().len() < text.len())
 }
+
+/// Where the catalogue is silent: a document whose stored form has fields that the configured one lacks.
+pub(crate) fn filled_documents(graph: &Graph<'_>) -> Vec<Forecast> {
+    if !graph.has_source() || graph.plan.is_none() {
+        return Vec::new();
+    }
+    let is_argument = |origin: &Origin| {
+        origin
+            .reference()
+            .is_some_and(|reference| reference.is_argument && !stores_verbatim(resource_type(&reference.pattern)))
+    };
+    let mut forecasts = Vec::new();
+    for (victim, trail) in graph.fed_by(&is_argument) {
+        for origin in trail.origins.iter().filter(|origin| is_argument(origin)) {
+            let mut suspects = graph.suspects_at(origin, PlannedAs::Known).into_iter();
+            let Some(upstream) = suspects.find(|upstream| was_stored_with_more(graph, upstream)) else { continue };
+            if graph.takes_value(victim, &trail, origin) {
+                let summary = reason!(
+                    "{} is planned as it is configured. If its service adds fields to it, this resource will fail.",
+                    &upstream
+                );
+                let observation = Sign::StoredWithMoreFields.with(&upstream).blaming_all(&[upstream]);
+                forecasts.push(Forecast::new(victim, &origin.feeds, observation, summary));
+            }
+        }
+    }
+    forecasts
+}
+
+fn was_stored_with_more(graph: &Graph<'_>, upstream: &Suspect) -> bool {
+    let Some(values) = graph.planned_values(&upstream.address) else { return false };
+    let document = |object: &Value| Value::from_document(object.at(&upstream.path)?.revealed().as_str()?);
+    let (Some(stored), Some(configured)) = (document(&values.before), document(&values.after)) else { return false };
+    stored.members().iter().any(|(field, _)| configured.get(field).is_none())
+}

@@ -99,6 +99,7 @@ fn copies(graph: &Graph<'_>, victim: &str, trail: &Trail, stale: &StaleAttribute
     }
     let mut copies: Vec<Copy> = Vec::new();
     for (feeds, origins) in by_path {
+        copies.extend(origins.iter().find_map(|origin| copy_from_whole(graph, victim, origin, stale)));
         let leaves = graph.known_leaves(victim, feeds);
         for (path, value) in &leaves {
             if copies.iter().all(|copy| copy.path != *path) {
@@ -122,6 +123,27 @@ fn copies(graph: &Graph<'_>, victim: &str, trail: &Trail, stale: &StaleAttribute
         }
     }
     copies
+}
+
+/// A template or a hash that is given a whole resource can use any attribute of it.
+fn copy_from_whole(graph: &Graph<'_>, victim: &str, origin: &Rc<Origin>, stale: &StaleAttributes<'_>) -> Option<Copy> {
+    if !origin.passage.is_altered || !origin.reference()?.path.is_empty() {
+        return None;
+    }
+    let leaves = graph.known_leaves(victim, &origin.feeds);
+    for whole in graph.suspects_at(origin, PlannedAs::Known) {
+        for (_, attribute) in stale.0.iter().filter(|(stale_type, _)| *stale_type == whole.resource_type()) {
+            let upstream = Suspect { path: format!(".{attribute}"), ..whole.clone() };
+            let held = graph.planned(&upstream.address, &upstream.path).and_then(Value::primitive_text).unwrap_or("");
+            let holding = leaves.iter().find(|(_, leaf)| held.len() >= TELLING_LENGTH && holds_within(leaf, held));
+            if let Some((path, _)) = holding
+                && graph.stale_hazard(&upstream.address, &upstream.path).is_some()
+            {
+                return Some(Copy { path: path.clone(), upstream, form: Form::Derived });
+            }
+        }
+    }
+    None
 }
 
 /// Whether a planned value has a text in it, plainly, in base64, or hashed.

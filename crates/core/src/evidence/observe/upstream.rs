@@ -17,7 +17,7 @@ use crate::evidence::suspect::{PlannedAs, Suspect, are_akin, are_one_instance, p
 use crate::evidence::symptom::Symptom;
 use crate::evidence::unknown_inputs::may_hide_null;
 use crate::model::diagnostic::Diagnostic;
-use crate::model::trail::{End, Trail};
+use crate::model::trail::{End, Origin, Trail};
 use crate::report::Change;
 
 pub(super) fn draw(symptom: &Symptom<'_>, evidence: &Evidence<'_>, signs: &mut Signs) {
@@ -140,7 +140,9 @@ fn by_reference(symptom: &Symptom<'_>, graph: &Graph<'_>, trail: &Trail) -> Opti
     suspects.retain(|suspect| !suspect.is_argument() || !stores_verbatim(suspect.resource_type()));
     keep_likeliest(&mut suspects, graph);
     let first = suspects.first()?;
-    let is_only_way = trail.is_from_source && !trail.reads_outside() && trail.gap().is_none();
+    let has_rival =
+        if is_written { trail.origins.iter().any(|origin| can_change_outside(origin)) } else { trail.reads_outside() };
+    let is_only_way = trail.is_from_source && !has_rival && trail.gap().is_none();
     // Of all that feeds a text, only the upstream's counter explains a number in it that goes up by one.
     let counts_up = symptom.texts().is_some_and(|(before, after)| ChangedText::new(before, after).counts_up_to(after));
     let is_its_counter = is_written && counts_up && is_counter_name(&path::leaf(&first.path));
@@ -154,6 +156,14 @@ fn by_reference(symptom: &Symptom<'_>, graph: &Graph<'_>, trail: &Trail) -> Opti
         return None;
     };
     Some(sign.with(first).blaming_one(&suspects))
+}
+
+/// A template that nothing writes is source, which is seldom edited between a plan and its apply.
+fn can_change_outside(origin: &Origin) -> bool {
+    match &origin.end {
+        End::File { function, writers, .. } => function != "templatefile" || !writers.is_empty(),
+        end => matches!(end, End::Function(_)),
+    }
 }
 
 /// Without a plan: the victim's value was known, so what it takes of a new resource was known too, and can only be null.

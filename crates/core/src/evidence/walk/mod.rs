@@ -56,13 +56,22 @@ pub(crate) struct Question<'q> {
     pub texts: Option<(&'q str, &'q str)>,
     /// A local or variable that is constant need not be followed to its literals.
     pub skips_constants: bool,
+    /// A literal counts as an origin inside a text too, where it shows that the text is no other origin's value.
+    pub counts_parts_of_texts: bool,
 }
 
 static ABOUT_ALL: Question<'static> = Question::about(None);
 
 impl<'q> Question<'q> {
     pub(crate) const fn about(path: Option<&'q str>) -> Self {
-        Self { path, part: Vec::new(), document_part: Vec::new(), texts: None, skips_constants: false }
+        Self {
+            path,
+            part: Vec::new(),
+            document_part: Vec::new(),
+            texts: None,
+            skips_constants: false,
+            counts_parts_of_texts: false,
+        }
     }
 }
 

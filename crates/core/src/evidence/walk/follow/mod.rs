@@ -247,7 +247,7 @@ impl<'f, 'a> Follower<'f, 'a> {
 
     /// A constant inside a text is no origin: only one that is the value can be edited as it.
     fn literal(&mut self, value: Value, expression: &Expr, so_far: &TrailSoFar) {
-        if !so_far.passage.is_altered {
+        if !so_far.passage.is_altered || self.question.counts_parts_of_texts {
             self.end(End::Constant(Some(value)), &so_far.through(None, expression.site));
         }
     }

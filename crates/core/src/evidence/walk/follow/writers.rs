@@ -8,7 +8,7 @@ use crate::base::text::{any_glob, glob};
 use crate::base::value::Value;
 use crate::base::{folder, path};
 use crate::catalogue::files::FileType;
-use crate::evidence::walk::ABOUT_ALL;
+use crate::evidence::walk::Question;
 use crate::evidence::walk::commands::{BuildStep, has_known_start};
 use crate::evidence::walk::scope::Scope;
 use crate::model::syntax::{Expr, ExprKind};
@@ -37,6 +37,13 @@ impl<'a> Follower<'_, 'a> {
         let name = self.constant(file, scope);
         let name = name.as_deref().and_then(Value::as_str);
         let mut writers: Vec<Writer> = origins.iter().filter_map(|origin| self.referenced_writer(origin)).collect();
+        let has_other_paths =
+            writers.len() != 1 || origins.iter().filter(|origin| !origin.passage.is_deciding).count() > 1;
+        if has_other_paths {
+            for writer in &mut writers {
+                (writer.is_among_others, writer.is_exact) = (writer.is_exact, false);
+            }
+        }
         if writers.is_empty() {
             writers = name.map_or(Vec::new(), |name| self.writers_named(name));
         }
@@ -57,14 +64,14 @@ impl<'a> Follower<'_, 'a> {
     }
 
     /// A command is seen to write the file. Or the reader waits for a script, and the file is none that is checked in:
-    /// it is an archive, some resource gives its name, or the script is given its folder.
+    /// it is an archive, some resource gives its name, or the script is given its place.
     fn builds(&self, writer: &Writer, path: &str, origins_of_path: &[Rc<Origin>]) -> bool {
         let Some(step) = self.build_step(&writer.pattern) else { return false };
         if step.writes(path) {
             return true;
         }
         let is_named_by_resource = origins_of_path.iter().any(|origin| origin.reference().is_some());
-        let is_made = any_glob(&ARCHIVES, path) || is_named_by_resource || step.names_folder_of(path);
+        let is_made = any_glob(&ARCHIVES, path) || is_named_by_resource || step.names_place_of(path);
         writer.is_awaited && step.can_build && is_made && !step.is_run_by_change_of(path)
     }
 
@@ -73,8 +80,9 @@ impl<'a> Follower<'_, 'a> {
             ExprKind::Call(name, arguments) if name == "abspath" => arguments.first().unwrap_or(file),
             _ => file,
         };
+        let question = Question { counts_parts_of_texts: true, ..Question::about(None) };
         let mut inner =
-            Follower { depth: self.depth, visits: self.visits, ..Follower::new(self.walker, self.waits, &ABOUT_ALL) };
+            Follower { depth: self.depth, visits: self.visits, ..Follower::new(self.walker, self.waits, &question) };
         inner.expression(file, scope, &[], &TrailSoFar::default());
         self.visits = inner.visits;
         inner.trail.origins
