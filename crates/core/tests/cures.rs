@@ -108,10 +108,10 @@ fn a_fallback_waits_for_a_late_read_too() {
     let source = |value: &str| {
         "resource \"x_y\" \"z\" {}\ndata \"x_y\" \"d\" {\n  depends_on = [x_y.z]\n}\n".to_owned() + &reader(value)
     };
-    let log = "x_y.z: Modifying...\ndata.x_y.d: Reading...\n".to_owned()
+    let log = "x_y.z: Modifying...\ndata.x_y.d: Read complete after 0s\n".to_owned()
         + "Error: Provider produced inconsistent final plan\n\n"
-        + &detail("a_b.c", r#".v: was null, but now cty.StringVal("blue")"#);
-    let read = r#"try(data.x_y.d.labels["team"], null)"#;
+        + &detail("a_b.c", r#".v: was cty.StringVal("none"), but now cty.StringVal("blue")"#);
+    let read = r#"try(data.x_y.d.labels["team"], "none")"#;
     let waiting = format!(r#"element([{read}], length(try(data.x_y.d.id, "")))"#);
     assert_eq!(cured(&log, &source(read)), ("deferred-data-source".into(), Some(source(&waiting))));
 }

@@ -135,3 +135,129 @@ fn a_document_that_was_stored_with_more_fields_is_possible() {
     assert_eq!(risks(r#"{"a":1,"mode":"auto"}"#), ["possible"]);
     assert!(risks(r#"{"a":1}"#).is_empty());
 }
+
+#[test]
+fn a_manifest_is_weighed_by_the_type_of_each_field() {
+    let causes = |kind: &str, spec: Value| {
+        let manifest = json!({ "manifest": { "apiVersion": "v1", "kind": kind, "spec": spec } });
+        let plan = common::plan(
+            vec![change("kubernetes_manifest.m", &["create"], Value::Null, manifest, json!({}))],
+            json!({}),
+        );
+        common::report(&[&plan.to_string()]).risks.into_iter().map(|risk| risk.cause).collect::<Vec<_>>()
+    };
+    assert_eq!(causes("Service", json!({ "clusterIP": "" })), ["server-default"]);
+    assert_eq!(causes("Service", json!({ "ports": [{ "nodePort": 0 }] })), ["null-vs-empty"]);
+    // The provider makes a text of it.
+    assert!(causes("Pod", json!({ "containers": [{ "env": [{ "name": "A", "value": false }] }] })).is_empty());
+}
+
+#[test]
+fn a_new_null_is_likely_where_the_sweep_saw_it_stored_as_empty() {
+    let risks = |name: &str| {
+        let source = format!(
+            "resource \"aws_iam_role\" \"r\" {{}}\nresource \"a_b\" \"c\" {{\n  v = aws_iam_role.r.{name}\n}}\n"
+        );
+        let create = |address, after| change(address, &["create"], Value::Null, after, json!({}));
+        confidences(
+            &source,
+            vec![create("aws_iam_role.r", json!({ name: null })), create("a_b.c", json!({ "v": null }))],
+        )
+    };
+    assert_eq!(risks("permissions_boundary"), ["likely"]);
+    assert_eq!(risks("tags"), ["possible"]);
+}
+
+#[test]
+fn a_late_read_is_likely_where_the_plan_shows_the_object_that_it_finds() {
+    let source = "resource \"x_y\" \"z\" {}\ndata \"x_y\" \"d\" {\n  name = \"web\"\n  depends_on = [x_y.z]\n}\n\
+        resource \"a_b\" \"c\" {\n  v = coalesce(data.x_y.d.team, \"none\")\n}\n";
+    let risks = |name: &str, team: &str| {
+        let new = |address, actions, after| change(address, actions, Value::Null, after, json!({}));
+        let object = new("x_y.z", &["create"], json!({ "name": name, "team": team }));
+        let read = new("data.x_y.d", &["read"], json!({ "name": "web", "team": null }));
+        confidences(source, vec![object, read, new("a_b.c", &["create"], json!({ "v": "none" }))])
+    };
+    assert_eq!(risks("web", "blue"), ["likely"]);
+    assert_eq!(risks("web", "none"), ["possible"]);
+    assert_eq!(risks("other", "blue"), ["possible"]);
+}
+
+#[test]
+fn a_value_that_is_part_of_a_changed_argument_is_likely_if_that_part_goes() {
+    let source =
+        "resource \"x_y\" \"z\" {\n  text = var.text\n}\nresource \"a_b\" \"c\" {\n  v = x_y.z.parsed.key\n}\n";
+    let risks = |new: &str| {
+        let [before, after] =
+            ["key=first-key n=1", new].map(|text| json!({ "text": text, "parsed": { "key": "first-key" } }));
+        let victim = update("a_b.c", json!({ "v": "first-key", "n": 1 }), json!({ "v": "first-key", "n": 2 }));
+        confidences(source, vec![update("x_y.z", before, after), victim])
+    };
+    assert_eq!(risks("key=other-key n=1"), ["likely"]);
+    assert!(risks("key=first-key n=2").is_empty());
+}
+
+#[test]
+fn a_switch_between_exclusive_arguments_is_likely_where_the_value_fits_only_the_new_one() {
+    let risks = |attribute: &str| {
+        let source = format!(
+            "resource \"x_y\" \"z\" {{}}\nlocals {{\n  to = x_y.z.{attribute}\n}}\nresource \"aws_vpc_security_group_egress_rule\" \"r\" {{\n  \
+             cidr_ipv4 = strcontains(local.to, \"/\") ? local.to : null\n  \
+             referenced_security_group_id = strcontains(local.to, \"/\") ? null : local.to\n}}\n"
+        );
+        let upstream = change("x_y.z", &["create"], Value::Null, json!({}), json!({ attribute: true }));
+        let before = json!({ "cidr_ipv4": "10.0.0.0/8", "referenced_security_group_id": null });
+        let unknown = json!({ "cidr_ipv4": true, "referenced_security_group_id": true });
+        confidences(
+            &source,
+            vec![upstream, change("aws_vpc_security_group_egress_rule.r", &["update"], before, json!({}), unknown)],
+        )
+    };
+    assert_eq!(risks("id"), ["likely"]);
+    assert_eq!(risks("cidr_block"), ["possible"]);
+}
+
+#[test]
+fn a_member_of_a_sensitive_map_is_likely_only_if_it_changes_and_is_never_shown() {
+    let source = "resource \"vault_kv_secret\" \"s\" {\n  data_json = var.json\n}\n\
+        resource \"a_b\" \"c\" {\n  data = { KEY = vault_kv_secret.s.data[\"key\"] }\n}\n";
+    let risks = |new: &str| {
+        let hidden = |mut change: Value| {
+            for side in ["before_sensitive", "after_sensitive"] {
+                change["change"][side] = json!({ "data": true, "data_json": true });
+            }
+            change
+        };
+        let [before, after] =
+            [r#"{"key":"first-key"}"#, new].map(|text| json!({ "data_json": text, "data": { "key": "first-key" } }));
+        let [old, new] = [1, 2].map(|n| json!({ "data": { "KEY": "first-key" }, "n": n }));
+        let changes = vec![hidden(update("vault_kv_secret.s", before, after)), hidden(update("a_b.c", old, new))];
+        let plan = common::plan(changes.clone(), json!({})).to_string();
+        let report = common::repository::explained("", &[("main.tf", source), ("plan.json", &plan)]);
+        assert!(!serde_json::to_string(&report).unwrap().contains("first-key"));
+        confidences(source, changes)
+    };
+    assert_eq!(risks(r#"{"key":"other-key"}"#), ["likely"]);
+    assert_eq!(risks(r#"{"key":"first-key","n":2}"#), ["possible"]);
+}
+
+#[test]
+fn an_unknown_trigger_is_likely_only_where_it_will_be_new() {
+    let source = "resource \"x_y\" \"z\" {}\nresource \"aws_s3_object\" \"t\" {\n  content = x_y.z.image\n}\n\
+        resource \"a_b\" \"c\" {\n  v = aws_s3_object.t.etag\n}\n";
+    let risks = |actions: &[&str]| {
+        let image = change("x_y.z", actions, json!({ "image": "a" }), json!({}), json!({ "image": true }));
+        let kept = json!({ "etag": "0cc175b9" });
+        let upstream = change(
+            "aws_s3_object.t",
+            &["update"],
+            json!({ "content": "a", "etag": "0cc175b9" }),
+            kept,
+            json!({ "content": true }),
+        );
+        let victim = update("a_b.c", json!({ "v": "0cc175b9", "n": 1 }), json!({ "v": "0cc175b9", "n": 2 }));
+        confidences(source, vec![image, upstream, victim])
+    };
+    assert_eq!(risks(&["delete", "create"]), ["likely"]);
+    assert_eq!(risks(&["update"]), ["possible"]);
+}

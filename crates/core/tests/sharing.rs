@@ -114,7 +114,7 @@ fn all_that_leaves_is_in_the_preview() {
 
 #[test]
 fn words_keep_their_punctuation_and_the_user_decides_the_rest() {
-    let log = error("a_b.falcon", ".v", "blue/db_pool:1?token=t0ps3cret", "green/db_pool:2?token=0th3rs3cret");
+    let log = error("a_b.falcon", ".v", "blue/qx_pool:1?token=t0ps3cret", "green/qx_pool:2?token=0th3rs3cret");
     let values = |choose: &dyn Fn(&mut Choices)| {
         let mut choices = Choices::default();
         choose(&mut choices);
@@ -130,8 +130,8 @@ fn words_keep_their_punctuation_and_the_user_decides_the_rest() {
     );
     let hidden = ["falcon", "2", "absent"].map(str::to_owned);
     assert_eq!(
-        values(&|choices| (choices.hidden, choices.revealed) = (hidden.to_vec(), vec!["db".to_owned()])),
-        r#"a_b.anon6 "anon3/db_pool:900000000004?token=anon5" ["absent"]"#
+        values(&|choices| (choices.hidden, choices.revealed) = (hidden.to_vec(), vec!["qx".to_owned()])),
+        r#"a_b.anon6 "anon3/qx_pool:900000000004?token=anon5" ["absent"]"#
     );
 }
 

@@ -51,6 +51,12 @@ def differences(planned: Any, unknown: Any, stored: Any, type_: Any, path: str =
         yield Difference(path, planned, stored)
 
 
+def zeroed(planned: Any, unknown: Any, stored: Any) -> list[str]:
+    """The plain attributes that were planned as null, and stored as empty, 0 or false."""
+    nulls = [name for name in stored if planned.get(name) is None and not unknown.get(name)]
+    return sorted(name for name in nulls if isinstance(stored[name], str | int) and not stored[name])
+
+
 def value_at(value: Any, path: str) -> Any:
     for step in re.findall(r"\w+", path):
         try:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from compare import Difference, differences, type_of, value_at
+from compare import Difference, differences, type_of, value_at, zeroed
 from configuration import Configuration
 from fixtures import Block, Variation, argument_of
 from terraform import Workspace
@@ -26,6 +26,7 @@ class Trial:
     # Whether the server kept the new value. If not, the lack of an effect says nothing.
     took_effect: bool = False
     rewritten: list[Difference] = field(default_factory=list)
+    zeroed: list[str] = field(default_factory=list)
     broken: list[Difference] = field(default_factory=list)
 
     @property
@@ -38,10 +39,16 @@ def block_schema(schema: Any, block: Block) -> Any:
     return section.get(block.type, {}).get("block")
 
 
-def run(space: Workspace, schema: Any, subjects: list[Block], serials: Iterator[int], patience: int) -> list[Trial]:
-    trials = _trials(schema, subjects)
-    by_address = {trial.address: trial for trial in trials}
-    configuration = Configuration(serials)
+def create_controls(
+    space: Workspace, schema: Any, subjects: list[Block], serials: Iterator[int], patience: int
+) -> list[Trial]:
+    """One instance of each resource, and no update."""
+    trials = [trial for trial in _trials(schema, subjects) if trial.block.mode == "resource" and not trial.variation]
+    _create(space, schema, trials, Configuration(serials), patience)
+    return trials
+
+
+def _create(space: Workspace, schema: Any, trials: list[Trial], configuration: Configuration, patience: int) -> None:
     for trial in trials:
         block = trial.block.plus(*DEFERRING) if trial.block.mode == "data" else trial.block
         configuration.add(block, trial.label, trial.variation)
@@ -54,7 +61,17 @@ def run(space: Workspace, schema: Any, subjects: list[Block], serials: Iterator[
         if trial.address in completed and trial.address in state:
             trial.fate = "created"
             trial.rewritten = _broken_promises(schema, trial, changes, state)
+            change = changes[trial.address]
+            trial.zeroed = zeroed(change["after"], change["after_unknown"], state[trial.address])
             _aim_flag(trial, state[trial.address], configuration)
+
+
+def run(space: Workspace, schema: Any, subjects: list[Block], serials: Iterator[int], patience: int) -> list[Trial]:
+    trials = _trials(schema, subjects)
+    by_address = {trial.address: trial for trial in trials}
+    configuration = Configuration(serials)
+    _create(space, schema, trials, configuration, patience)
+    state = space.store.values()
     for address in list(configuration.needs):
         if address not in state and not (address in by_address and by_address[address].block.mode == "data"):
             configuration.remove(address)

@@ -35,13 +35,26 @@ def summarise(trials: list[Trial], cases: list[Case]) -> dict[str, Any]:
                 "text": case.text if case.failed and case.table != "read_back" else "",
             }
         )
+    for kind, seen in summarise_creates(trials).items():
+        kinds[kind] |= seen
     return dict(kinds)
 
 
+def summarise_creates(trials: list[Trial]) -> dict[str, Any]:
+    """What the controls show of each type that was created."""
+    zeroed: dict[str, set[str]] = defaultdict(set)
+    for trial in trials:
+        if trial.block.mode == "resource" and not trial.variation and trial.fate != "not created":
+            zeroed[trial.block.kind].update(trial.zeroed)
+    return {kind: {"zeroed": sorted(names)} for kind, names in zeroed.items()}
+
+
 def save(group: str, version: str, kinds: dict[str, Any], current: set[str]) -> None:
-    """Replaces these types, and drops those that no fixture has now. A type to a line keeps diffs small."""
+    """Replaces what is given of these types, and drops those that no fixture has now."""
     file = RESULTS / f"{group}_{version}.json"
-    merged = (json.loads(file.read_text()) if file.exists() else {}) | kinds
+    merged = json.loads(file.read_text()) if file.exists() else {}
+    merged |= {kind: merged.get(kind, {}) | seen for kind, seen in kinds.items()}
+    # A type to a line keeps diffs small.
     lines = [f"{json.dumps(kind)}: {json.dumps(merged[kind])}" for kind in sorted(current & set(merged))]
     RESULTS.mkdir(exist_ok=True)
     file.write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -11,7 +11,7 @@ Seen = dict[str, Any]
 
 
 def tables(kinds: dict[str, Seen], review: Review) -> dict[str, list[Row]]:
-    found: dict[str, list[Row]] = {"stale": [], "rewritten": [], "deferred": [], "read-back": []}
+    found: dict[str, list[Row]] = {"stale": [], "rewritten": [], "zeroed": [], "deferred": [], "read-back": []}
     for kind, seen in kinds.items():
         resource = kind.removeprefix("data.")
         if kind != resource:
@@ -20,6 +20,7 @@ def tables(kinds: dict[str, Seen], review: Review) -> dict[str, list[Row]]:
         stale = _merged(resource, _stale(resource, seen, review), seen, "stale")
         found["stale"] += stale
         found["rewritten"] += _merged(resource, _differing("rewritten", resource, seen, review), seen, "rewritten")
+        found["zeroed"] += _zeroed(resource, seen)
         found["read-back"] += _read_back(resource, seen, {a for row in stale for a in _strings(row, "attributes")})
     return found
 
@@ -77,6 +78,24 @@ def _differing(table: str, resource: str, seen: Seen, review: Review) -> dict[st
         )
         rows[path] = [({"how": how} if table == "rewritten" else {"settable": []}) | evidence]
     return rows
+
+
+def _zeroed(resource: str, seen: Seen) -> list[Row]:
+    """The provider does this whatever the service answers, so it needs no review."""
+    runs = {version: observed["zeroed"] for version, observed in seen.items() if "zeroed" in observed}
+    by_versions: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for name in sorted({name for names in runs.values() for name in names}):
+        by_versions[_ordered({version for version, names in runs.items() if name in names})].append(name)
+    return [
+        {
+            "resource": resource,
+            "attributes": names,
+            "seen_in": list(seen_in),
+            "absent_in": list(_ordered(set(runs) - set(seen_in))),
+            "certain": True,
+        }
+        for seen_in, names in by_versions.items()
+    ]
 
 
 def _evidence(seen_in: tuple[str, ...], absent_in: tuple[str, ...], failed: bool, support: Support) -> Row:

@@ -15,10 +15,14 @@ pub(crate) enum HazardKind {
     Stale,
     /// A create stores the attributes in another form than it planned.
     Rewritten,
+    /// A create that leaves the attributes out plans them as null, and stores them as empty, 0 or false.
+    Zeroed,
     /// A data source that is read during apply plans the attributes as null, and then fills them in.
     Deferred,
     /// The arguments are planned as an update while they are unknown, and force replacement once they are known.
     Replacing,
+    /// Setting one of the arguments in place of another forces replacement, which is not planned while that is unknown.
+    Exclusive,
     /// The set's elements lose their null field `triggers` when one of them holds an unknown value.
     Defaulted,
     /// The provider renders the attributes from `triggers` while it plans.
@@ -27,8 +31,10 @@ pub(crate) enum HazardKind {
     Derived,
     /// The server stores these quantities in their canonical form.
     Quantity,
-    /// The server leaves these fields out when they are empty or false.
+    /// The server leaves these fields out when they are empty.
     Omitted,
+    /// The server gives these fields a value of its own when they are empty.
+    Assigned,
     /// The server takes these fields, and never returns them.
     Dropped,
 }
@@ -82,6 +88,8 @@ table! {
         how: Rewrite,
         /// Every new value forces the replacement, and not only some.
         by_any_change: bool,
+        /// The omitted fields are flags or numbers, and are left out when they are false or 0.
+        is_of_zero: bool,
         /// The arguments of a data source that can be given the default which they take anyway.
         settable: Pairs,
         seen_in: &'static [Version],

@@ -19,7 +19,7 @@ pub(crate) fn restated_fields<'v>(kind: HazardKind, resource_type: &str, planned
     let mut fields = Vec::new();
     for hazard in Hazard::of(kind, resource_type).filter(|hazard| hazard.applies_to(planned)) {
         for (path, given) in listed_fields(hazard, planned) {
-            if let Some(stored) = stored_form(kind, given)
+            if let Some(stored) = stored_form(hazard, given)
                 && !is_exempt(resource_type, planned, &path)
             {
                 fields.push(RestatedField { path, given, stored, hazard });
@@ -40,9 +40,10 @@ fn listed_fields<'v>(hazard: &Hazard, planned: &'v Value) -> Vec<(String, &'v Va
 }
 
 /// `None` if the server stores the value as it is given.
-fn stored_form(kind: HazardKind, given: &Value) -> Option<Value> {
-    match kind {
-        HazardKind::Omitted if given.is_empty() || *given == Value::Bool(false) => Some(Value::Null),
+fn stored_form(hazard: &Hazard, given: &Value) -> Option<Value> {
+    match hazard.kind {
+        HazardKind::Omitted if given.is_empty() || hazard.is_of_zero && given.is_zero() => Some(Value::Null),
+        HazardKind::Assigned if given.is_empty() => Some(Value::unknown()),
         HazardKind::Dropped if !given.is_unset() => Some(Value::Null),
         HazardKind::Quantity => {
             let text = given.primitive_text()?;

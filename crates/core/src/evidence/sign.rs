@@ -118,6 +118,7 @@ signs! {
     PriorValueCameBack: Traced, "The plan shows that {} is the value from before the update.";
     ThirdValueCameBack: Proved, "The value that came back is not the one from before the update.";
     CameBackInUpdate: Shape, "This was an update, so the later value can be the one from before it.";
+    ServerFillsField: Stated, "The server gives this field a value of its own when it is empty.";
     ServerDropsField: Stated, "The server takes this field and never returns it.";
 
     // Whose promise the error itself shows broken.
@@ -221,7 +222,7 @@ signs! {
     CertainHazard: Stated, "This failure was reproduced for this type, and the plan meets its conditions.";
     DoubtfulHazard: Shape, "This failure is known for this type, but the input cannot show that it will happen.";
     MovingName: Name, "Only its name suggests that. planwhy knows of no such failure.";
-    EmbedsChangedArgument: Shape, "Its value has the old value of {} in it, which this plan changes.";
+    EmbedsChangedArgument: Shape, "Its value has the old value of {} in it, or is a part of that, and this plan changes it.";
     FollowsContent: Shape, "It is a counter or a hash, and this plan changes {}.";
     UnknownChoice: Shape, "An unknown value decides whether {} is set in place of {}.";
     UnknownFirstValue: Shape, "{} was empty, and gets its first value from a resource that is created.";
@@ -229,6 +230,7 @@ signs! {
     UnknownPlannedAsKnown: Shape, "{} takes a value that is unknown and may stay as it is, and the plan has no unknown part there.";
     ComputedFromUnknown: Shape, "Only unknown arguments change, such as {}, yet the provider plans new values of its own.";
     NewNullPassedOn: Shape, "{} is null for a resource that is created, and that null is in the plan of this one.";
+    NewNullIsZeroed: Stated, "{} is null in the plan, and a create of this type was seen to store it as empty, 0 or false.";
     NewNullWasFilled: Traced, "{} is null in the plan, and state shows the provider storing a value for {}, which leaves it out too.";
     StoredWithMoreFields: Name, "State has fields in {} that its new value lacks, as when a service adds its defaults.";
     LooseJsonPassedOn: Shape, "{} takes that very text, and both resources change in this plan.";

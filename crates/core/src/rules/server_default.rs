@@ -11,6 +11,7 @@ pub(super) static RULE: Rule = Rule {
     for_authors: "Mark the attribute as both `Optional` and `Computed`, or give it the API's default in the schema.",
     example: (InconsistentResult, "example_runtime.api .idle_timeout: was null, but now cty.NumberIntVal(600)"),
     signs: &[
+        ServerFillsField,
         NotComputedWasFilled,
         NullCameBackSet,
         PartAdded,
@@ -20,6 +21,18 @@ pub(super) static RULE: Rule = Rule {
         SetElementCameBackOther,
     ],
     ruled_out_by: &[Configured, SaidConfigured, ReadOnly],
+    wordings: &[when(
+        &[ServerFillsField],
+        "{attribute} is given an empty value, and the API put its default in that place",
+    )],
+    party: |situation| if situation.shows(&[ServerFillsField]) { Party::Configuration } else { Party::Provider },
+    checks: &[Check {
+        looks_for: "empty values in a manifest that the server fills in",
+        find: foresee::assigned_fields,
+        advice: "Leave the field out, or give it the value that you want.",
+        cures: |subject| Vec::from_iter(cures::exempted(subject, &[subject.path])),
+        ..PLAIN_CHECK
+    }],
     remedies,
     fixes: |situation| {
         if situation.shows(&[PartAdded]) {
@@ -37,7 +50,8 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
         fails_when: Some("The attribute cannot be set."),
         ..match_value()
     };
-    [adopt::exempted_or_adopted(situation, explicit), vec![upgrade_provider()]].concat()
+    let cures = adopt::exempted_or_adopted(situation, explicit);
+    if situation.shows(&[ServerFillsField]) { cures } else { [cures, vec![upgrade_provider()]].concat() }
 }
 
 #[cfg(test)]

@@ -61,6 +61,10 @@ fn sentence(row: &Value) -> Option<String> {
             names(row, "triggers")
         )),
         "rewritten" => Some(format!("The provider writes {attributes} in another way than it planned.")),
+        "zeroed" => Some(format!("A create that leaves out {attributes} plans null, and stores empty, 0 or false.")),
+        "exclusive" => {
+            Some(format!("A choice between {attributes} that is unknown in the plan can hide a replacement."))
+        }
         "deferred" => Some(format!("Read during apply, it gives another value for {attributes} than it planned.")),
         "replacing" => {
             Some(format!("A value for {attributes} that is unknown in the plan can turn an update into a replacement."))

@@ -204,6 +204,15 @@ impl Value {
         })
     }
 
+    /// The same, but it looks inside a sensitive value. It is for comparing: never put it in a report.
+    pub(crate) fn revealed_at(&self, path: &str) -> Option<&Self> {
+        let mut value = self.revealed();
+        for step in path::steps(path) {
+            value = value.at(&path::written(&[step]))?.revealed();
+        }
+        Some(value)
+    }
+
     /// The values at a path in which `[*]` stands for every element, each with its own path.
     pub(crate) fn all_at(&self, path: &str) -> Vec<(String, &Self)> {
         let Some((start, rest)) = path.split_once(path::ANY_KEY) else {

@@ -1,13 +1,14 @@
 //! Where the catalogue is silent: an update whose unknown argument has a form that can decide a replacement.
 
-use super::forecast::Forecast;
+use super::forecast::{Forecast, hazard_sign};
+use crate::base::path;
 use crate::base::value::Value;
 use crate::catalogue::alternatives::Alternative;
-use crate::catalogue::hazards::{Hazard, HazardKind};
+use crate::catalogue::hazards::{Exposure, Hazard, HazardKind};
 use crate::evidence::graph::Graph;
 use crate::evidence::reason::reason;
 use crate::evidence::sign::Sign;
-use crate::evidence::suspect::{PlannedAs, Suspect};
+use crate::evidence::suspect::{PlannedAs, Suspect, are_akin};
 use crate::model::plan::Action;
 
 pub(crate) fn deciding_unknowns(graph: &Graph<'_>) -> Vec<Forecast> {
@@ -33,6 +34,9 @@ pub(crate) fn deciding_unknowns(graph: &Graph<'_>) -> Vec<Forecast> {
         let sources = graph.traced_suspects(address, &path, &trail, PlannedAs::Unknown);
         let is_chosen = trail.origins.iter().any(|origin| origin.passage.is_deciding);
         let observation = match set.first() {
+            Some(other) if is_chosen && switches_for_sure(graph, typed, [name, other], &sources) => {
+                hazard_sign(true).noting(Sign::UnknownChoice.with(*name).with(*other).reasons.remove(0))
+            }
             Some(other) if is_chosen => Sign::UnknownChoice.with(*name).with(*other),
             _ if sources.iter().any(Suspect::is_created) => Sign::UnknownFirstValue.with(*name),
             _ => continue,
@@ -44,4 +48,17 @@ pub(crate) fn deciding_unknowns(graph: &Graph<'_>) -> Vec<Forecast> {
         forecasts.push(Forecast::new(address, &path, observation.blaming_all(&sources), summary));
     }
     forecasts
+}
+
+/// The switch is known to force a replacement, and the new value fits only the argument that was unset, as an id does.
+fn switches_for_sure(graph: &Graph<'_>, typed: &str, [unset, set]: [&str; 2], sources: &[Suspect]) -> bool {
+    let lists_both = |hazard: &Hazard| hazard.attributes.contains(&unset) && hazard.attributes.contains(&set);
+    let mut hazards = Hazard::of(HazardKind::Exclusive, typed);
+    let fits_only_unset = |source: &Suspect| {
+        let name = path::leaf(&source.path);
+        are_akin(&name, unset) && !are_akin(&name, set)
+    };
+    hazards.any(|hazard| lists_both(hazard) && graph.exposure(hazard) == Exposure::Exposed)
+        && !sources.is_empty()
+        && sources.iter().all(fits_only_unset)
 }

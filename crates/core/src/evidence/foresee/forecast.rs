@@ -8,6 +8,7 @@ use crate::base::path;
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
 use crate::catalogue::providers::stores_verbatim;
+use crate::evidence::changed_text::TELLING_LENGTH;
 use crate::evidence::graph::Graph;
 use crate::evidence::observation::Observation;
 use crate::evidence::reason::Reason;
@@ -84,11 +85,16 @@ impl<'a> Graph<'a> {
         found
     }
 
-    /// The plain values that the plan has under a path of an instance.
+    /// The plain values that the plan has under a path of an instance, for comparing only. Those inside a sensitive
+    /// collection all have its path, since its keys are hidden too.
     pub(super) fn known_leaves(&self, address: &str, path: &str) -> Vec<(String, &'a Value)> {
         let mut leaves = Vec::new();
         for (at, part) in self.planned_values(address).map(|values| values.after.all_at(path)).unwrap_or_default() {
-            leaves.extend(part.leaves().into_iter().map(|(inner, leaf)| (format!("{at}{inner}"), leaf)));
+            for (inner, leaf) in part.leaves() {
+                let hidden = if leaf.revealed().is_collection() { leaf.revealed().leaves() } else { Vec::new() };
+                leaves.extend(hidden.into_iter().map(|(_, hidden)| (format!("{at}{inner}"), hidden)));
+                leaves.push((format!("{at}{inner}"), leaf));
+            }
         }
         leaves.retain(|(_, leaf)| leaf.primitive_text().is_some());
         leaves
@@ -123,7 +129,36 @@ impl<'a> Graph<'a> {
         let of_sources =
             sources.iter().map(|source| if source.surely_feeds() { of_source(source) } else { Outlook::Open });
         let outlook = of_sources.max().unwrap_or(Outlook::Open);
+        if trail.origins.iter().any(|origin| origin.is_always_unknown() && !origin.passage.is_conditional) {
+            return Outlook::Changes;
+        }
         if trail.reads_outside() || trail.gap().is_some() { outlook.max(Outlook::Open) } else { outlook }
+    }
+
+    /// Whether a text stands in the old value of an argument, and will not in the new.
+    pub(super) fn loses_text(&self, address: &str, argument: &str, held: &str) -> bool {
+        let Some(values) = self.planned_values(address) else { return false };
+        let Some((before, after)) = values.before.get(argument).zip(values.after.get(argument)) else { return false };
+        let is_holder = |part: &Value| part.primitive_text().is_some_and(|text| text.contains(held));
+        if held.len() < TELLING_LENGTH || !before.revealed().any(&is_holder) {
+            return false;
+        }
+        if !after.revealed().any(&Value::is_unknown) {
+            return !after.revealed().any(&is_holder);
+        }
+        // It was the value of something that is made anew.
+        let was_held_by = |source: &Suspect| {
+            let old = self.planned_values(&source.address).and_then(|values| values.before.revealed_at(&source.path));
+            source.is_created() && old.and_then(Value::primitive_text) == Some(held)
+        };
+        let trail = self.trail(address, &format!(".{argument}")).unwrap_or_default();
+        self.suspects(&trail, PlannedAs::Unknown).iter().any(was_held_by)
+    }
+
+    /// What the plan has for a suspect's attribute, or nothing. It can be sensitive, so it is for comparing only.
+    pub(super) fn held_text(&self, suspect: &Suspect) -> &'a str {
+        let held = self.planned_values(&suspect.address).and_then(|values| values.after.revealed_at(&suspect.path));
+        held.and_then(Value::primitive_text).unwrap_or("")
     }
 
     /// `ignore_changes` keeps an attribute of an existing object as it is, whatever feeds it.

@@ -1,19 +1,12 @@
 //! What a plan has to guess, because it is decided only during apply.
 
-use std::collections::HashSet;
-use std::rc::Rc;
-
 use super::forecast::{Forecast, Outlook, hazard_sign};
 use crate::base::value::Value;
 use crate::catalogue::hazards::{Exposure, Hazard, HazardKind};
 use crate::evidence::graph::Graph;
 use crate::evidence::reason::reason;
-use crate::evidence::sign::Sign;
-use crate::evidence::suspect::{PlannedAs, Suspect};
-use crate::evidence::suspects::is_data;
-use crate::evidence::unknown_inputs::count_nulls;
+use crate::evidence::suspect::PlannedAs;
 use crate::model::plan::{Action, Instance, Values};
-use crate::model::trail::{End, Origin, Trail};
 
 /// The written instances with unknown values, each with a hazard of this kind that its release can have.
 fn exposed<'a>(graph: &Graph<'a>, kind: HazardKind) -> Vec<(&'a Instance<'a>, &'a Values, &'static Hazard)> {
@@ -95,60 +88,4 @@ pub(crate) fn renderings_of_unknowns(graph: &Graph<'_>) -> Vec<Forecast> {
         forecasts.push(Forecast::new(&victim.address, &format!(".{attribute}"), observation, summary));
     }
     forecasts
-}
-
-pub(crate) fn nulls_of_late_reads(graph: &Graph<'_>) -> Vec<Forecast> {
-    if graph.plan.is_none_or(|plan| plan.instances.iter().all(|instance| instance.action != Action::Read)) {
-        return Vec::new();
-    }
-    let may_be_read = |origin: &Origin| origin.reference().is_none_or(|reference| is_data(&reference.pattern));
-    let mut forecasts = Vec::new();
-    for (victim, trail) in graph.fed_by(&may_be_read) {
-        let mut told = HashSet::new();
-        for origin in trail.origins.iter().filter(|origin| !origin.passage.is_deciding) {
-            let is_gap = matches!(origin.end, End::Gap(_));
-            let is_read_late = is_gap || !graph.suspects_at(origin, PlannedAs::NullUntilRead).is_empty();
-            if is_read_late && told.insert(&origin.feeds) {
-                forecasts.extend(null_of_late_read(graph, victim, origin));
-            }
-        }
-    }
-    forecasts
-}
-
-fn null_of_late_read(graph: &Graph<'_>, victim: &str, origin: &Rc<Origin>) -> Option<Forecast> {
-    let values = graph.planned_values(victim)?;
-    let is_encoded = origin.passage.is_altered && origin.reference().is_some();
-    let holds_null = |value: &Value| value.is_unset() || is_encoded && count_nulls(value) > 0;
-    // Anything else that is known there has taken the null's place, as the fallback of `try` or `coalesce` does.
-    let is_fallback =
-        |value: &Value| origin.reference().is_some() && value.primitive_text().is_some() && !holds_null(value);
-    let parts = values.after.all_at(&origin.feeds);
-    let (path, planned) = parts.into_iter().find(|(_, value)| holds_null(value) || is_fallback(value))?;
-    let reads = graph.traced_suspects(victim, &path, &Trail::of_origin(origin), PlannedAs::NullUntilRead);
-    let read = reads.first()?;
-    let hazard = Hazard::at(HazardKind::Deferred, read.resource_type(), &read.path);
-    if hazard.is_some_and(|hazard| graph.exposure(hazard) == Exposure::Spared) {
-        return None;
-    }
-    let was_filled = values.before.at(&path).is_some_and(|prior| {
-        prior.primitive_text().is_some() && !prior.is_zero() && count_nulls(prior) < count_nulls(planned)
-    });
-    let has_lost_value = !origin.passage.is_altered
-        && is_fallback(planned)
-        && values.before.at(&path).is_some_and(|prior| !prior.is_unset() && prior != planned);
-    let will_be_filled = count_nulls(planned) > 0 && (was_filled || is_always_filled(graph, read, hazard));
-    let is_certain = read.surely_feeds() && (will_be_filled || has_lost_value);
-    let sign = if is_certain { Sign::NullWillBeFilled } else { Sign::NullMayBeFilled };
-    let summary = reason!(
-        "{} is planned with null from a data source that is read only during apply, and will then have a value.",
-        &path
-    );
-    let forecast = Forecast::new(victim, &path, sign.with(read).blaming_reads(&reads, graph), summary);
-    Some(Forecast { url: hazard.and_then(|hazard| hazard.source), ..forecast })
-}
-
-/// Every object has an id, while another attribute can rightly stay null.
-fn is_always_filled(graph: &Graph<'_>, read: &Suspect, hazard: Option<&Hazard>) -> bool {
-    read.path == ".id" || hazard.is_some_and(|hazard| hazard.certain && graph.exposure(hazard) == Exposure::Exposed)
 }

@@ -79,7 +79,7 @@ fn observe(graph: &Graph<'_>, victim: &str, upstream: &Suspect) -> Option<Observ
         return None;
     }
     let (values, name) = (graph.planned_values(address)?, path::leaf(path));
-    let held = graph.planned(address, path)?.primitive_text().unwrap_or("");
+    let held = graph.held_text(upstream);
     let copies = graph.known_leaves(victim, &upstream.origin.as_ref()?.feeds);
     let is_copied =
         upstream.surely_feeds() && !held.is_empty() && copies.iter().any(|(_, planned)| holds_within(planned, held));
@@ -89,6 +89,10 @@ fn observe(graph: &Graph<'_>, victim: &str, upstream: &Suspect) -> Option<Observ
     }
     let changed: Vec<&str> =
         values.changed_arguments().filter(|name| !any_glob(&TAGS, name) && graph.may_set(address, name)).collect();
+    let echoed = changed.iter().find(|name| is_copied && graph.loses_text(address, name, held));
+    if let Some(echoed) = echoed {
+        return Some(Sign::EmbedsChangedArgument.with(argument(echoed)));
+    }
     let counts = is_counter_name(&name) && held.parse::<u32>().is_ok();
     let hashes = any_glob(&HASH_NAMES, &name) && is_hash(held);
     let content = changed.iter().find(|name| values.after.get(name).is_some_and(|value| is_content(name, value)));

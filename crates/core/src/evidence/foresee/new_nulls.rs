@@ -6,6 +6,7 @@ use super::forecast::Forecast;
 use crate::base::address::resource_type;
 use crate::base::path;
 use crate::base::value::Value;
+use crate::catalogue::hazards::{Exposure, Hazard, HazardKind};
 use crate::catalogue::providers::stores_verbatim;
 use crate::evidence::graph::Graph;
 use crate::evidence::reason::{Fact, reason};
@@ -45,6 +46,7 @@ pub(crate) fn nulls_passed_on(graph: &Graph<'_>) -> Vec<Forecast> {
                 Precedent::Filled { address } if upstream.surely_feeds() => {
                     Sign::NewNullWasFilled.with(&upstream).with(Fact::instance(address))
                 }
+                _ if upstream.surely_feeds() && is_zeroed(graph, &upstream) => Sign::NewNullIsZeroed.with(&upstream),
                 _ => Sign::NewNullPassedOn.with(&upstream),
             };
             let summary = reason!(
@@ -53,7 +55,7 @@ pub(crate) fn nulls_passed_on(graph: &Graph<'_>) -> Vec<Forecast> {
             );
             found.push(Forecast::new(victim, &origin.feeds, observation.blaming_all(&[upstream]), summary));
         }
-        forecasts.extend(found.into_iter().min_by_key(|one| one.observation.sign != Sign::NewNullWasFilled));
+        forecasts.extend(found.into_iter().min_by_key(|one| one.observation.sign == Sign::NewNullPassedOn));
     }
     forecasts
 }
@@ -61,6 +63,11 @@ pub(crate) fn nulls_passed_on(graph: &Graph<'_>) -> Vec<Forecast> {
 fn may_be_rewritten(origin: &Origin) -> bool {
     let reference = origin.reference();
     reference.is_some_and(|reference| !reference.path.is_empty() && !stores_verbatim(resource_type(&reference.pattern)))
+}
+
+fn is_zeroed(graph: &Graph<'_>, upstream: &Suspect) -> bool {
+    let mut hazards = Hazard::all_at(HazardKind::Zeroed, upstream.resource_type(), &upstream.path);
+    hazards.any(|hazard| graph.exposure(hazard) == Exposure::Exposed)
 }
 
 fn holds_null(graph: &Graph<'_>, victim: &str, path: &str) -> bool {

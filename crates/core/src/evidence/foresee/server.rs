@@ -25,6 +25,15 @@ pub(crate) fn omitted_fields(graph: &Graph<'_>) -> Vec<Forecast> {
     })
 }
 
+pub(crate) fn assigned_fields(graph: &Graph<'_>) -> Vec<Forecast> {
+    forecasts(graph, HazardKind::Assigned, |field| {
+        reason!(
+            "The server does not leave {} empty, so the apply will fail after it has written the object.",
+            &field.path
+        )
+    })
+}
+
 pub(crate) fn dropped_fields(graph: &Graph<'_>) -> Vec<Forecast> {
     forecasts(graph, HazardKind::Dropped, |field| {
         reason!("The server never returns {}, so the apply will fail after it has written the object.", &field.path)

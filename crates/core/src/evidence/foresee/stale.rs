@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::forecast::{Forecast, hazard_sign};
+use super::forecast::{Forecast, Outlook, hazard_sign};
 use crate::base::address::resource_type;
 use crate::base::path;
-use crate::base::shape::{decoded_base64, holds_hash};
+use crate::base::shape::{decoded_base64, holds_hash, is_counter_name};
 use crate::base::value::Value;
 use crate::catalogue::hazards::{Exposure, Hazard, HazardKind};
 use crate::evidence::changed_text::TELLING_LENGTH;
@@ -108,7 +108,7 @@ fn copies(graph: &Graph<'_>, victim: &str, trail: &Trail, stale: &StaleAttribute
         }
         let is_only_way = trail.is_from_source || origins.len() == 1 && leaves.len() == 1;
         for upstream in origins.iter().flat_map(|origin| graph.suspects_at(origin, PlannedAs::Stale)) {
-            let held = graph.planned(&upstream.address, &upstream.path).and_then(Value::primitive_text).unwrap_or("");
+            let held = graph.held_text(&upstream);
             // A short version is part of many strings by chance, unless nothing else can have put it there.
             if !is_only_way && held.len() < TELLING_LENGTH {
                 continue;
@@ -134,7 +134,7 @@ fn copy_from_whole(graph: &Graph<'_>, victim: &str, origin: &Rc<Origin>, stale: 
     for whole in graph.suspects_at(origin, PlannedAs::Known) {
         for (_, attribute) in stale.0.iter().filter(|(stale_type, _)| *stale_type == whole.resource_type()) {
             let upstream = Suspect { path: format!(".{attribute}"), ..whole.clone() };
-            let held = graph.planned(&upstream.address, &upstream.path).and_then(Value::primitive_text).unwrap_or("");
+            let held = graph.held_text(&upstream);
             let holding = leaves.iter().find(|(_, leaf)| held.len() >= TELLING_LENGTH && holds_within(leaf, held));
             if let Some((path, _)) = holding
                 && graph.stale_hazard(&upstream.address, &upstream.path).is_some()
@@ -172,7 +172,9 @@ fn forecast(graph: &Graph<'_>, victim: &str, trail: &Trail, copy: Copy) -> Optio
     let is_traced = form != Form::Derived && trail.is_from_source && upstream.surely_feeds();
     let is_linked = is_named && (is_traced || form == Form::Whole && upstream.is_certain);
     let exposure = graph.exposure(hazard);
-    let will_change = hazard.is_always_set_off_by(trigger) && exposure == Exposure::Exposed;
+    let will_change = hazard.is_always_set_off_by(trigger)
+        && exposure == Exposure::Exposed
+        && reaches_what_is_read(graph, &upstream, hazard, trigger);
     let summary = if is_silent {
         reason!("The apply will pass, but leave this one step behind: it keeps the old {}.", &upstream)
     } else {
@@ -195,4 +197,19 @@ fn forecast(graph: &Graph<'_>, victim: &str, trail: &Trail, copy: Copy) -> Optio
     }
     let forecast = Forecast::new(victim, &path, observation.blaming_all(&[upstream]), summary);
     Some(Forecast { is_silent, url: hazard.source, ..forecast })
+}
+
+/// A trigger that is unknown can turn out as it was, and one member of a stale map can stay while another changes.
+fn reaches_what_is_read(graph: &Graph<'_>, upstream: &Suspect, hazard: &Hazard, trigger: &str) -> bool {
+    let depth = |path: &str| path::steps(path).len();
+    let is_whole = |attribute: &&str| {
+        let listed = format!(".{attribute}");
+        path::overlap(&listed, &upstream.path) && depth(&listed) >= depth(&upstream.path)
+    };
+    if !hazard.attributes.iter().any(is_whole) && !is_counter_name(&path::leaf(&upstream.path)) {
+        return graph.loses_text(&upstream.address, trigger, graph.held_text(upstream));
+    }
+    let path = format!(".{trigger}");
+    let is_unknown = graph.planned(&upstream.address, &path).is_some_and(|value| value.revealed().is_unknown());
+    !is_unknown || graph.outlook_of_unknown(&upstream.address, &path) == Outlook::Changes
 }

@@ -1,5 +1,6 @@
 //! Whether the configuration sets the attribute that failed.
 
+use super::result::is_assigned_by_server;
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
 use crate::catalogue::hazards::{Hazard, HazardKind};
@@ -27,7 +28,8 @@ pub(super) fn draw(symptom: &Symptom<'_>, evidence: &Evidence<'_>, signs: &mut S
     if !trail.is_configured && has_planned_value(symptom) {
         signs.add(Sign::PlannedByProvider);
     }
-    if symptom.change() == Change::ValueChanged && !symptom.was_null() && is_surely_set(trail, symptom, evidence) {
+    let is_left_out = symptom.was_null() || is_assigned_by_server(symptom, evidence);
+    if symptom.change() == Change::ValueChanged && !is_left_out && is_surely_set(trail, symptom, evidence) {
         signs.add(Sign::Configured);
     }
 }

@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 
 use crate::base::shape::is_resource_id;
+use crate::base::text::any_glob;
 use crate::base::text::contains_any;
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
@@ -25,6 +26,9 @@ pub(super) fn draw(symptom: &Symptom<'_>, evidence: &Evidence<'_>, signs: &mut S
     signs.add_any(shape(symptom));
     signs.add_any(against_prior_value(symptom, evidence));
     let configured_path = CopiedArgument::configured_path(evidence.resource_type(), &symptom.path);
+    if is_assigned_by_server(symptom, evidence) {
+        signs.add(Sign::ServerFillsField);
+    }
     if symptom.is_emptied() && Hazard::at(HazardKind::Dropped, evidence.resource_type(), &configured_path).is_some() {
         signs.add(Sign::ServerDropsField);
     }
@@ -100,4 +104,11 @@ fn against_prior_value(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> Option
         (Some(prior), Some(_)) if *prior != Value::NotShown => Sign::ThirdValueCameBack.into(),
         _ => Sign::CameBackInUpdate.into(),
     })
+}
+
+/// The server takes an empty value there for none.
+pub(super) fn is_assigned_by_server(symptom: &Symptom<'_>, evidence: &Evidence<'_>) -> bool {
+    let path = CopiedArgument::configured_path(evidence.resource_type(), &symptom.path);
+    let mut hazards = Hazard::of(HazardKind::Assigned, evidence.resource_type());
+    symptom.is_filled() && hazards.any(|hazard| any_glob(hazard.attributes, path.trim_start_matches('.')))
 }

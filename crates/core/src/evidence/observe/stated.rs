@@ -53,7 +53,8 @@ pub(crate) fn is_shown_configured(signs: &Signs) -> Option<bool> {
 
 pub(crate) fn draw_from_answers(symptom: &Symptom<'_>, answers: &Answers, signs: &mut Signs) {
     // After apply, null is what was left out, whatever else of the attribute is set.
-    let is_left_out = symptom.kind == Kind::InconsistentResult && symptom.was_null();
+    let is_left_out =
+        symptom.kind == Kind::InconsistentResult && symptom.was_null() || signs.has(Sign::ServerFillsField);
     if is_about_planned_value(symptom) && !is_left_out && is_shown_configured(signs).is_none() {
         signs.add_any(either(answers, QuestionId::Configured, Sign::SaidConfigured, Sign::SaidNotConfigured));
     }

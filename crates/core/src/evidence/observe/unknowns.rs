@@ -66,7 +66,10 @@ fn nested_late_read(symptom: &Symptom<'_>, graph: &Graph<'_>, trail: &Trail) -> 
     let has_lost_null = symptom.values().is_some_and(|(before, after)| count_nulls(before) > count_nulls(after));
     let is_listed = |read: &Suspect| Hazard::at(HazardKind::Deferred, read.resource_type(), &read.path).is_some();
     let mut reads = graph.suspects(trail, PlannedAs::NullUntilRead);
-    reads.retain(|read| !read.is_argument() && (has_lost_null || is_listed(read)));
+    // What is known of a read that has not happened is null, so a fallback has taken its place.
+    let has_no_rival =
+        symptom.is_swap() && graph.suspects(trail, PlannedAs::Known).is_empty() && !trail.reads_outside();
+    reads.retain(|read| !read.is_argument() && (has_lost_null || is_listed(read) || has_no_rival));
     Some(Sign::ReadLate.with(reads.first()?).blaming_reads(&reads, graph))
 }
 

@@ -180,7 +180,9 @@ fn left_out_of_creates(symptom: &Symptom<'_>, graph: &Graph<'_>, trail: &Trail) 
 /// Whether the catalogue knows the attribute to change unannounced.
 fn is_listed(suspect: &Suspect) -> bool {
     let has = |kind| Hazard::at(kind, suspect.resource_type(), &suspect.path).is_some();
-    has(HazardKind::Stale) || suspect.is_argument() && has(HazardKind::Rewritten)
+    has(HazardKind::Stale)
+        || suspect.is_argument() && has(HazardKind::Rewritten)
+        || suspect.is_left_out_of_create() && has(HazardKind::Zeroed)
 }
 
 fn keep_likeliest(suspects: &mut Vec<Suspect>, graph: &Graph<'_>) {
