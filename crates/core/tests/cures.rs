@@ -146,3 +146,54 @@ fn a_value_from_outside_is_converted_on_its_way_in() {
         assert_eq!(cured(&log, &source(given)).1, Some(source(converted)));
     }
 }
+
+#[test]
+fn a_function_error_is_not_put_on_an_instance_that_was_applied() {
+    let source = |path: &str| {
+        "resource \"local_file\" \"f\" {\n  filename = \"sql/b\"\n}\n".to_owned()
+            + &reader(&format!("file({path})\n  for_each = var.names\n  depends_on = [local_file.f]"))
+    };
+    let log = "local_file.f: Creating...\na_b.c[\"a\"]: Modifying...\n\nError: Error in function call\n\n  \
+        on main.tf line 5, in resource \"a_b\" \"c\":\n   5:   v = 0\n\n\
+        Call to function \"file\" failed: function returned an inconsistent result.\n";
+    let path = r#""sql/${each.key}""#;
+    assert_eq!(explained(log, &[("main.tf", &source(path))]).incidents[0].address.as_deref(), Some("a_b.c"));
+    assert_eq!(cured(log, &source(path)).1, Some(source(&format!("element([{path}], length(local_file.f.id))"))));
+}
+
+#[test]
+fn a_path_is_followed_into_a_module_to_find_its_writer() {
+    let root = "resource \"local_file\" \"f\" {\n  for_each = var.some\n  filename = \"conf/${each.key}\"\n}\n\
+        module \"m\" {\n  source = \"./m\"\n  for_each = var.all\n  path = \"conf/${each.key}\"\n  depends_on = [local_file.f]\n}\n";
+    let inner = "variable \"path\" {}\n".to_owned() + &reader("try(file(var.path), \"\")");
+    let log = "local_file.f[\"a\"]: Creating...\n".to_owned() + &error("module.m[\"a\"].a_b.c", ".v", "", "x");
+    let report = explained(&log, &[("main.tf", root), ("m/main.tf", &inner)]);
+    assert_eq!(report.incidents[0].culprit.as_ref().unwrap().address, "local_file.f[\"a\"]");
+}
+
+#[test]
+fn one_element_for_a_loop_over_a_copy_is_cured_by_the_input() {
+    let source = |attribute: &str| {
+        format!(
+            "resource \"terraform_data\" \"d\" {{\n  input = var.all\n}}\nresource \"a_b\" \"c\" {{\n  dynamic \"rule\" {{\n    \
+             for_each = terraform_data.d.{attribute}\n    content {{}}\n  }}\n}}\n"
+        )
+    };
+    let problem = detail("a_b.c", ".rule: length changed from 1 to 2");
+    let log = format!("terraform_data.d: Creating...\nError: Provider produced inconsistent final plan\n\n{problem}\n");
+    assert_eq!(cured(&log, &source("output")), ("unknown-in-set".into(), Some(source("input"))));
+}
+
+#[test]
+fn a_label_does_not_make_a_generation_unknown() {
+    let deployment = "kubernetes_deployment_v1.d";
+    let source = "resource \"kubernetes_deployment_v1\" \"d\" {\n  metadata {\n    name = \"d\"\n    labels = var.labels\n  }\n  spec {}\n}\n"
+        .to_owned()
+        + &reader(&format!("{deployment}.metadata[0].generation"));
+    let result =
+        cured(&(format!("{deployment}: Modifying...\n") + &error("a_b.c", ".v", "1", "2")), &source).1.unwrap();
+    assert!(
+        result.contains(&format!("[\n      {deployment}.metadata[0].name,\n      {deployment}.spec,\n    ]")),
+        "{result}"
+    );
+}

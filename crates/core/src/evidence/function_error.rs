@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::graph::{Graph, Sources};
 use super::roots::{Clues, Roots};
+use super::roster::Actor;
 use crate::base::folder;
 use crate::model::Material;
 use crate::model::configuration::Root;
@@ -69,10 +70,12 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Of the resources that a line feeds, the instance that the run was acting on.
+/// Of the resources that a line feeds, the instance that the run was to act on, or else its block.
 fn fed_instance(graph: &Graph<'_>, line: Site, named: Option<&str>) -> Option<String> {
     let mut readers = graph.readers(line);
     readers.retain(|reader| named.is_none_or(|named| *reader == named));
-    let acting = readers.iter().find_map(|reader| graph.roster().instances_of_block(reader).next());
+    // An instance's arguments are evaluated before its step begins.
+    let has_not_begun = |actor: &Actor<'_>| !graph.logged().begun.contains(actor.address);
+    let acting = readers.iter().find_map(|reader| graph.roster().instances_of_block(reader).find(has_not_begun));
     acting.map(|actor| actor.address).or(readers.first().copied()).map(str::to_owned)
 }

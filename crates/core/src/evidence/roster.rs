@@ -1,6 +1,6 @@
 //! The instances that a run acts on, by its plan or else by its progress lines.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::base::address::{Address, is_within, keyless};
 use crate::base::path::ANY_KEY;
@@ -34,6 +34,8 @@ pub(crate) struct Logged<'a> {
     pub file_writer: Option<&'a Event>,
     /// The plan or the log has a data source that is read during apply.
     pub has_reads: bool,
+    /// The instances whose create or update has begun.
+    pub begun: HashSet<&'a str>,
 }
 
 #[derive(Default)]
@@ -67,7 +69,10 @@ impl<'a> Roster<'a> {
             .iter()
             .find(|event| event.step == Progress::WillRead)
             .or_else(|| applying().find(|event| event.step == Progress::Read));
+        let begins =
+            |event: &&Event| event.is_applying() && !matches!(event.step, Progress::Destroying | Progress::Destroyed);
         let logged = Logged {
+            begun: events.iter().filter(begins).map(|event| event.address.as_str()).collect(),
             late_read,
             file_writer: applying().find(writes_file),
             has_reads: actors.iter().any(|actor| actor.action == Action::Read),

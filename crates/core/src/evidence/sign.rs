@@ -196,6 +196,7 @@ signs! {
     UnknownInput: Traced, "The attribute comes from {}, which is unknown in the plan, yet it is planned as known.";
     AlwaysUnknownInput: Traced, "The attribute comes from a function whose result is unknown in every plan.";
     RenderedFromUnknown: Traced, "The attribute is rendered from {}, which is not wholly known in the plan.";
+    LoopOverUnknown: Traced, "A loop over an unknown value makes the elements of {}, and the plan has just one for them all.";
     SetHoldsUnknown: Traced, "The set holds {}, which is known only during apply.";
     UnknownTagInPlan: Proved, "In the plan, {} is known, although a tag that goes into it is not.";
     UnknownTag: Traced, "A tag comes from something that is known only during apply.";
@@ -221,7 +222,7 @@ signs! {
     // A failure that is coming.
     CertainHazard: Stated, "This failure was reproduced for this type, and the plan meets its conditions.";
     DoubtfulHazard: Shape, "This failure is known for this type, but the input cannot show that it will happen.";
-    MovingName: Name, "Only its name suggests that. planwhy knows of no such failure.";
+    MovingName: Name, "Only its name, or that of what changes, suggests that. planwhy knows of no such failure.";
     EmbedsChangedArgument: Shape, "Its value has the old value of {} in it, or is a part of that, and this plan changes it.";
     FollowsContent: Shape, "It is a counter or a hash, and this plan changes {}.";
     UnknownChoice: Shape, "An unknown value decides whether {} is set in place of {}.";
@@ -239,6 +240,7 @@ signs! {
     NullWillBeFilled: Traced, "{} is null in the plan, where it should be unknown.";
     NullMayBeFilled: Shape, "{} is null in the plan, and can rightly stay so.";
     TagWillAppear: Traced, "A tag is unknown in the plan, yet {} is planned as known.";
+    OneElementForLoop: Shape, "{} is planned with one element, for a loop over an unknown value.";
     InstancesShrink: Shape, "{} reads a set of instances that shrinks, and Terraform {} has this bug.";
     PlaceholderAhead: Shape, "It holds a block of unknown values that no static block accounts for, and Terraform {} has this bug.";
 }

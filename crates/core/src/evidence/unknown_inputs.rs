@@ -6,6 +6,7 @@ use super::graph::Graph;
 use super::observation::Observation;
 use super::sign::Sign;
 use super::suspect::{PlannedAs, Suspect};
+use crate::base::path::ANY_KEY;
 use crate::base::shape::holds_hash;
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
@@ -65,6 +66,15 @@ impl Graph<'_> {
         let mut sources = self.suspects(trail, PlannedAs::Unknown);
         sources.retain(|source| self.plan.is_some() || source.action != Some(Action::Update));
         Some(Sign::SetHoldsUnknown.with(sources.first()?).blaming_one(&sources))
+    }
+
+    /// What is unknown, and decides how many elements an attribute has.
+    pub(super) fn loop_over_unknown(&self, trail: &Trail, name: &str) -> Option<Observation> {
+        let elements = format!(".{name}{ANY_KEY}");
+        let deciding = trail.origins.iter().filter(|origin| origin.passage.is_deciding && origin.feeds == elements);
+        let of_loop = Trail { origins: deciding.cloned().collect(), ..Trail::default() };
+        let Observation { blame, .. } = self.unknown_in_set(&of_loop)?;
+        Some(Observation { blame, ..Sign::LoopOverUnknown.with(name) })
     }
 
     /// A tag that is unknown in the plan while the merged map is known.

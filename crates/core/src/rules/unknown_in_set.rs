@@ -13,15 +13,35 @@ pub(super) static RULE: Rule = Rule {
         InconsistentFinalPlan,
         r#"example_release.app .set: planned set element cty.ObjectVal(map[string]cty.Value{"name":cty.StringVal("tag"), "type":cty.NullVal(cty.String), "value":cty.UnknownVal(cty.String)}) does not correlate with any element in actual"#,
     ),
-    signs: &[SetElementWithBlanks, KnownSetElement, SetElementCameBackOther, PlaceholderShape, UncertainSetSize],
+    signs: &[
+        LoopOverUnknown,
+        SetElementWithBlanks,
+        KnownSetElement,
+        SetElementCameBackOther,
+        PlaceholderShape,
+        UncertainSetSize,
+    ],
     details: &[SetHoldsUnknown],
-    checks: &[Check {
-        looks_for: "a set with unknown values whose defaults an old provider fills in late",
-        find: foresee::defaulted_sets,
-        advice: "Apply what the unknown value comes from first.",
-        cures,
-        ..PLAIN_CHECK
-    }],
+    checks: &[
+        Check {
+            looks_for: "a set with unknown values whose defaults an old provider fills in late",
+            find: foresee::defaulted_sets,
+            advice: "Apply what the unknown value comes from first.",
+            cures,
+            ..PLAIN_CHECK
+        },
+        Check {
+            looks_for: "one planned element for a loop over an unknown value",
+            find: foresee::loops_over_unknowns,
+            advice: "Apply what the unknown value comes from first.",
+            cures,
+            ..PLAIN_CHECK
+        },
+    ],
+    wordings: &[when(
+        &[LoopOverUnknown],
+        "{attribute} is made by a loop over a value that was unknown, and was planned with one element for all",
+    )],
     remedies,
     fixes: |_| &[&KEEP_CONFIGURED, &MARK_COMPUTED],
     ..PLAIN
@@ -29,7 +49,7 @@ pub(super) static RULE: Rule = Rule {
 
 fn cures(subject: &Subject<'_, '_>) -> Vec<Remedy> {
     let is_delayed = subject.blame.culprit.as_ref().is_some_and(|culprit| subject.graph.delay(culprit).is_some());
-    if is_delayed { cures::without_delay(subject).into_iter().collect() } else { Vec::new() }
+    if is_delayed { Vec::from_iter(cures::without_delay(subject)) } else { cures::known_in_plan(subject) }
 }
 
 fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
@@ -39,6 +59,9 @@ fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {
         fails_when: Some("The field that changed is another one."),
         ..match_value()
     };
+    if situation.shows(&[LoopOverUnknown]) {
+        return [vec![re_run()], cures(situation), vec![make_known(), target()]].concat();
+    }
     if situation.is_final_plan() {
         [re_run()].into_iter().chain(cures(situation)).chain([set_fields, target(), upgrade_provider()]).collect()
     } else {

@@ -21,8 +21,9 @@ const META: [&str; 8] =
 const LABELS: [&str; 4] = ["tags", "labels", "description", "comment"];
 
 /// The arguments of the culprit whose change can move its attribute.
-struct Triggers<'a> {
-    names: Vec<&'a str>,
+struct Triggers {
+    /// Paths without their first dot.
+    names: Vec<String>,
     unknown: Unknown,
 }
 
@@ -30,7 +31,7 @@ struct Triggers<'a> {
 struct Watched<'s, 'a> {
     resource: &'a Body,
     suspects: Vec<&'s Suspect>,
-    triggers: Triggers<'a>,
+    triggers: Triggers,
 }
 
 /// It covers every suspect, so it needs no culprit.
@@ -106,7 +107,7 @@ fn by_block<'s, 'a>(subject: &Subject<'_, 'a>, suspects: &[&'s Suspect]) -> Vec<
 }
 
 /// All that are not known to be idle. A label counts only where that can replace nothing, or where it moved the value.
-fn triggers<'a>(subject: &Subject<'_, 'a>, culprit: &Suspect, resource: &'a Body) -> Triggers<'a> {
+fn triggers(subject: &Subject<'_, '_>, culprit: &Suspect, resource: &Body) -> Triggers {
     let graph = subject.graph;
     let hazards: Vec<&Hazard> = Hazard::all_at(HazardKind::Stale, culprit.resource_type(), &culprit.path).collect();
     let arguments = resource.arguments.iter().map(|argument| argument.name.as_str());
@@ -117,7 +118,7 @@ fn triggers<'a>(subject: &Subject<'_, 'a>, culprit: &Suspect, resource: &'a Body
     names.dedup();
     if culprit.is_argument() {
         names.retain(|name| *name == path::root(&culprit.path));
-        return Triggers { names, unknown: Unknown::AlsoWhenItStays };
+        return Triggers { names: names.into_iter().map(str::to_owned).collect(), unknown: Unknown::AlsoWhenItStays };
     }
     let is_listed = |name: &str| hazards.iter().any(|hazard| hazard.is_set_off_by(name));
     let is_idle =
@@ -130,7 +131,19 @@ fn triggers<'a>(subject: &Subject<'_, 'a>, culprit: &Suspect, resource: &'a Body
     names.retain(|name| can_move(name) || !is_explained && (changed.is_empty() || changed.contains(name)));
     let always_moves = |name: &&str| hazards.iter().any(|hazard| hazard.certain && hazard.is_set_off_by(name));
     let unknown = if names.iter().all(always_moves) { Unknown::OnlyWhenItChanges } else { Unknown::AlsoWhenItStays };
+    // Of a block that moves it only by some fields, the labels are taken to be among the others.
+    let is_partly_idle = |name: &str| is_idle(name) && culprit.path.starts_with(&format!(".{name}[0]."));
+    let paths = |name: &str| if is_partly_idle(name) { fields_but_labels(resource, name) } else { None };
+    let names = names.into_iter().flat_map(|name| paths(name).unwrap_or(vec![name.to_owned()])).collect();
     Triggers { names, unknown }
+}
+
+/// `None` unless a resource has one plain block of that name.
+fn fields_but_labels(resource: &Body, name: &str) -> Option<Vec<String>> {
+    let [block] = resource.blocks_named(name).collect::<Vec<_>>()[..] else { return None };
+    let arguments = block.body.arguments.iter().map(|argument| argument.name.as_str());
+    let fields = arguments.chain(block.body.blocks.iter().map(|inner| inner.generated_name()));
+    Some(fields.filter(|field| !LABELS.contains(field)).map(|field| format!("{name}[0].{field}")).collect())
 }
 
 fn edits(graph: &Graph<'_>, blocks: &[Watched<'_, '_>]) -> Result<Vec<Edit>, Obstacle> {

@@ -1,10 +1,14 @@
 //! What a plan has to guess, because it is decided only during apply.
 
 use super::forecast::{Forecast, Outlook, hazard_sign};
+use crate::base::text::visible;
 use crate::base::value::Value;
 use crate::catalogue::hazards::{Exposure, Hazard, HazardKind};
 use crate::evidence::graph::Graph;
+use crate::evidence::incident::PLANS_NO_PLACEHOLDERS;
+use crate::evidence::observation::Observation;
 use crate::evidence::reason::reason;
+use crate::evidence::sign::Sign;
 use crate::evidence::suspect::PlannedAs;
 use crate::model::plan::{Action, Instance, Values};
 
@@ -71,6 +75,29 @@ pub(crate) fn defaulted_sets(graph: &Graph<'_>) -> Vec<Forecast> {
             &path
         );
         forecasts.push(Forecast::new(&victim.address, &path, observation, summary));
+    }
+    forecasts
+}
+
+/// A provider can let an argument take the syntax of blocks. A `dynamic` block is then still planned as one placeholder.
+pub(crate) fn loops_over_unknowns(graph: &Graph<'_>) -> Vec<Forecast> {
+    if !graph.has_source() || graph.cli_version().is_some_and(|version| version < PLANS_NO_PLACEHOLDERS) {
+        return Vec::new();
+    }
+    let mut forecasts = Vec::new();
+    for (victim, values) in graph.written(&|instance| instance.has_unknowns) {
+        for (name, _) in values.after.members().iter().filter(|(_, value)| value.elements().len() == 1) {
+            let path = format!(".{}", visible(name));
+            if !graph.has_placeholder(&victim.address, name) {
+                continue;
+            }
+            let trail = graph.trail(&victim.address, &path).unwrap_or_default();
+            if let Some(Observation { blame, .. }) = graph.loop_over_unknown(&trail, name) {
+                let summary = reason!("The apply fails unless the loop for {} gives just one element.", &path);
+                let observation = Observation { blame, ..Sign::OneElementForLoop.with(&path) };
+                forecasts.push(Forecast::new(&victim.address, &path, observation, summary));
+            }
+        }
     }
     forecasts
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::forecast::Forecast;
+use super::stale::holds_within;
 use crate::base::address::resource_type;
 use crate::base::value::Value;
 use crate::catalogue::hazards::{Exposure, Hazard, HazardKind};
@@ -57,8 +58,9 @@ fn null_of_late_read(graph: &Graph<'_>, victim: &str, origin: &Rc<Origin>) -> Op
         && is_fallback(planned)
         && values.before.at(&path).is_some_and(|prior| !prior.is_unset() && prior != planned);
     let will_be_filled = count_nulls(planned) > 0 && (was_filled || is_always_filled(graph, read, hazard));
-    let is_whole_or_null = !origin.passage.is_altered || count_nulls(planned) > 0;
-    let will_be_other = is_whole_or_null && planned_in_object(graph, read).is_some_and(|value| !value.same_as(planned));
+    // A hash can be of that value as well as of the fallback.
+    let is_missing = |value: &Value| !value.primitive_text().is_some_and(|text| holds_within(planned, text));
+    let will_be_other = planned_in_object(graph, read).is_some_and(is_missing);
     let is_certain = read.surely_feeds() && (will_be_filled || has_lost_value || will_be_other);
     let sign = if is_certain { Sign::NullWillBeFilled } else { Sign::NullMayBeFilled };
     let summary = reason!(

@@ -21,7 +21,7 @@ pub(crate) use deciding::deciding_unknowns;
 pub(crate) use dropped::{computed_from_unknowns, dropped_unknowns};
 pub(crate) use files::rewritten_files;
 pub(crate) use forecast::Forecast;
-pub(crate) use late::{defaulted_sets, late_replacements, renderings_of_unknowns};
+pub(crate) use late::{defaulted_sets, late_replacements, loops_over_unknowns, renderings_of_unknowns};
 pub(crate) use late_reads::nulls_of_late_reads;
 pub(crate) use moving::moving_attributes;
 pub(crate) use new_nulls::nulls_passed_on;

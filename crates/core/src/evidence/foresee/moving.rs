@@ -104,7 +104,9 @@ fn observe(graph: &Graph<'_>, victim: &str, upstream: &Suspect) -> Option<Observ
     }
     let has_moving_name = [&name, path::root(path)].into_iter().any(|name| any_glob(&OTHER_MOVING_NAMES, name));
     let is_of_changed_setting = changed.iter().any(|argument| share_first_word(argument, path::root(path)));
-    let may_move = counts || hashes || has_moving_name || is_of_changed_setting;
+    let is_identity = Suspect::named(address, &format!(".{}", path::root(path))).is_identity();
+    let is_result_of_content = content.is_some() && !is_identity;
+    let may_move = counts || hashes || has_moving_name || is_of_changed_setting || is_result_of_content;
     (may_move && !changed.is_empty()).then(|| Sign::MovingName.into())
 }
 

@@ -30,6 +30,8 @@ pub(super) fn draw(symptom: &Symptom<'_>, evidence: &Evidence<'_>, signs: &mut S
     }
     if symptom.change() == Change::SetElementUncorrelated || symptom.sentence.says("set length") {
         signs.add_any(graph.unknown_in_set(trail));
+    } else if let Some(looping) = loop_over_unknown(symptom, graph, trail) {
+        signs.add(looping);
     } else if !symptom.is_cosmetic() {
         signs.add_any(unknown_input(symptom, evidence, trail));
     }
@@ -71,6 +73,12 @@ fn nested_late_read(symptom: &Symptom<'_>, graph: &Graph<'_>, trail: &Trail) -> 
         symptom.is_swap() && graph.suspects(trail, PlannedAs::Known).is_empty() && !trail.reads_outside();
     reads.retain(|read| !read.is_argument() && (has_lost_null || is_listed(read) || has_no_rival));
     Some(Sign::ReadLate.with(reads.first()?).blaming_reads(&reads, graph))
+}
+
+/// An argument that takes the syntax of blocks is planned with one element for a loop over an unknown value.
+fn loop_over_unknown(symptom: &Symptom<'_>, graph: &Graph<'_>, trail: &Trail) -> Option<Observation> {
+    let had_one_element = symptom.counts().is_some_and(|(before, _)| before == 1) && !symptom.sentence.says("block");
+    if had_one_element { graph.loop_over_unknown(trail, symptom.root()) } else { None }
 }
 
 /// An input that was unknown, where the attribute was planned as known all the same.

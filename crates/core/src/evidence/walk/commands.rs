@@ -70,7 +70,7 @@ impl<'a> Walker<'a> {
 
     /// A text, as far as it is constant. Two that are made from one local come out the same.
     pub(super) fn spelt(&self, expression: &'a Expr, scope: &Scope<'a>) -> String {
-        self.spelt_within(expression, scope, 4)
+        self.spelt_within(expression, scope, 6)
     }
 
     fn spelt_within(&self, expression: &'a Expr, scope: &Scope<'a>, levels: usize) -> String {
@@ -84,6 +84,12 @@ impl<'a> Walker<'a> {
             (ExprKind::Call(name, arguments), _) if name == "abspath" => arguments.iter().map(inner).collect(),
             (_, ["local", name]) if let Some(local) = scope.frame.placed.module.locals.get(*name) => {
                 inner(&local.value)
+            }
+            (_, ["var", name])
+                if let Some((call, outer)) = &scope.frame.caller
+                    && let Some(given) = call.value(name) =>
+            {
+                self.spelt_within(given, outer, levels - 1)
             }
             (_, ["var", names @ ..]) => format!("{UNKNOWN_PART}{}{UNKNOWN_PART}", names.join(".")),
             _ => UNKNOWN_PART.to_owned(),

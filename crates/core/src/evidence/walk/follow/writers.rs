@@ -16,9 +16,6 @@ use crate::model::trail::{Origin, Passage, Writer};
 
 const ARCHIVES: [&str; 5] = ["*.zip", "*.jar", "*.war", "*.tgz", "*.tar*"];
 
-/// One more than a targeted apply names.
-const MAX_LISTED: usize = 9;
-
 impl<'a> Follower<'_, 'a> {
     /// Those that the path is taken from, or else those that name it too, or else those that run commands. `listed` is
     /// the pattern of `fileset`.
@@ -126,12 +123,11 @@ impl<'a> Follower<'_, 'a> {
                 continue;
             }
             let writer = Writer { path: format!(".{argument}"), is_among_others: reads_all, ..writer };
-            match self.walker.planned_files(&writer.pattern) {
-                Some(files) if !reads_all && path.contains('*') => {
-                    let read = files.iter().filter(|(_, file)| glob(path, file)).take(MAX_LISTED);
+            match self.walker.planned_files(&writer.pattern, path) {
+                Some(instances) if !reads_all => {
                     let of_instance =
                         |address: &str| Writer { pattern: address.to_owned(), is_among_others: true, ..writer.clone() };
-                    writers.extend(read.map(|(address, _)| of_instance(address)));
+                    writers.extend(instances.into_iter().map(of_instance));
                 }
                 _ => writers.push(writer),
             }
