@@ -261,3 +261,26 @@ fn an_unknown_trigger_is_likely_only_where_it_will_be_new() {
     assert_eq!(risks(&["delete", "create"]), ["likely"]);
     assert_eq!(risks(&["update"]), ["possible"]);
 }
+
+#[test]
+fn an_unknown_is_dropped_only_where_terraform_cannot_do_without_it() {
+    let risks = |expression: &str| {
+        let source = format!("resource \"x_y\" \"z\" {{}}\nresource \"a_b\" \"c\" {{\n  v = {expression}\n}}\n");
+        let upstream = change("x_y.z", &["create"], Value::Null, json!({}), json!({ "id": true }));
+        confidences(&source, vec![upstream, change("a_b.c", &["create"], Value::Null, json!({ "v": {} }), json!({}))])
+    };
+    for dropped in ["{ a = x_y.z.id }", r#"{ a = lower("n-${x_y.z.id}") }"#] {
+        assert_eq!(risks(dropped), ["likely"], "{dropped}");
+    }
+    for known in [
+        r#"templatefile("t", { id = x_y.z.id })"#,
+        r#"merge({ a = x_y.z.id }, { a = "mine" })"#,
+        "{ for key in [] : key => x_y.z.id }",
+        "length(x_y.z[*].id)",
+        r#"concat(["a"], [x_y.z.id])[0]"#,
+        r#"formatlist("%s%s", var.none, x_y.z.id)"#,
+        r#""n-${x_y.z.id}" != null"#,
+    ] {
+        assert!(risks(known).is_empty(), "{known}");
+    }
+}

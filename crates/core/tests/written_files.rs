@@ -97,3 +97,31 @@ fn an_archive_changes_only_with_a_file_in_its_folder() {
     assert_eq!(of_folder("./conf"), ["likely"]);
     assert_eq!(of_folder("./config"), ["possible"]);
 }
+
+#[test]
+fn a_new_resource_can_write_a_file_that_the_plan_has_read() {
+    let risks = |read: &str, planned: Value| {
+        let source = format!(
+            "resource \"local_file\" \"f\" {{\n  filename = \"a.conf\"\n  content = \"one\"\n}}\n\
+             resource \"a_b\" \"c\" {{\n  v = {read}\n  depends_on = [local_file.f]\n}}\n"
+        );
+        let file = change(
+            "local_file.f",
+            &["create"],
+            Value::Null,
+            json!({ "filename": "a.conf", "content": "one" }),
+            json!({}),
+        );
+        confidences(
+            &source,
+            vec![file, update("a_b.c", json!({ "v": planned, "n": 1 }), json!({ "v": planned, "n": 2 }))],
+        )
+    };
+    for (read, of_file, of_none) in [
+        (r#"fileexists("a.conf") ? filemd5("a.conf") : null"#, json!("f97c5d29941bfb1b2fdab0874906ab82"), Value::Null),
+        (r#"try(file("a.conf"), "")"#, json!("one"), json!("")),
+        (r#"fileset(".", "*.conf")"#, json!(["a.conf"]), json!([])),
+    ] {
+        assert_eq!([risks(read, of_file), risks(read, of_none)], [["possible"], ["likely"]], "{read}");
+    }
+}

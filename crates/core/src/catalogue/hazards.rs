@@ -90,7 +90,7 @@ table! {
         by_any_change: bool,
         /// The omitted fields are flags or numbers, and are left out when they are false or 0.
         is_of_zero: bool,
-        /// The arguments of a data source that can be given the default which they take anyway.
+        /// The arguments of a data source, or fields of a block, that can be given the default which they take anyway.
         settable: Pairs,
         seen_in: &'static [Version],
         absent_in: &'static [Version],

@@ -124,6 +124,9 @@ pub(crate) struct Passage {
     pub is_conditional: bool,
     /// It only chooses between other values.
     pub is_deciding: bool,
+    /// It goes into a function or an operator whose result can be known without it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_unused: bool,
 }
 
 impl Origin {

@@ -49,7 +49,8 @@ pub(super) static RULE: Rule = Rule {
 
 fn cures(subject: &Subject<'_, '_>) -> Vec<Remedy> {
     let is_delayed = subject.blame.culprit.as_ref().is_some_and(|culprit| subject.graph.delay(culprit).is_some());
-    if is_delayed { Vec::from_iter(cures::without_delay(subject)) } else { cures::known_in_plan(subject) }
+    let known = if is_delayed { Vec::from_iter(cures::without_delay(subject)) } else { cures::known_in_plan(subject) };
+    cures::set_in_every_block(subject).into_iter().chain(known).collect()
 }
 
 fn remedies(situation: &Situation<'_, '_>) -> Vec<Remedy> {

@@ -1,6 +1,7 @@
 //! Which parts of an expression's value an edited expression goes into.
 
 use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
 use crate::model::holders::Holder;
 use crate::model::syntax::{Access, Expr, ExprKind, For, Site};
@@ -18,8 +19,33 @@ pub(super) enum Handling {
     Consumed,
 }
 
-/// A key, or `None` for any key or element.
-pub(super) type Key = Option<String>;
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    Named(String),
+    /// Any key or element.
+    Any,
+    /// Any attribute of a resource but these.
+    AnyBut(Rc<[String]>),
+}
+
+impl Key {
+    pub(super) fn named(name: &str) -> Self {
+        Self::Named(name.to_owned())
+    }
+
+    /// The key that an expression gives, if it is a literal.
+    pub(super) fn of(expression: &Expr) -> Self {
+        expression.literal_text().map_or(Self::Any, Self::named)
+    }
+
+    fn can_be(&self, wanted: &Self) -> bool {
+        match (self, wanted) {
+            (Self::Named(own), Self::Named(wanted)) => own == wanted,
+            (Self::AnyBut(others), Self::Named(wanted)) => !others.contains(wanted),
+            _ => true,
+        }
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Part {
@@ -40,7 +66,7 @@ pub(super) fn under(key: &Key, parts: Parts) -> Parts {
 pub(super) fn picked(key: &Key, parts: Parts) -> Parts {
     let shallower = |part: Part| match part.keys.split_first() {
         None => Some(part),
-        Some((Some(own), _)) if key.as_ref().is_some_and(|key| key != own) => None,
+        Some((own, _)) if !own.can_be(key) => None,
         Some((_, rest)) => Some(Part { keys: rest.to_vec(), ..part }),
     };
     parts.into_iter().filter_map(shallower).collect()
@@ -54,10 +80,6 @@ fn whole(handling: Handling, parts: Parts) -> Parts {
         Part { keys: Vec::new(), handling: handling.max(part.handling) }
     };
     parts.into_iter().map(widened).collect()
-}
-
-fn key_of(expression: &Expr) -> Key {
-    expression.literal()?.as_str().map(str::to_owned)
 }
 
 #[derive(Clone)]
@@ -85,7 +107,7 @@ impl<'c> Carrier<'c> {
             ExprKind::Literal(_) => Parts::new(),
             ExprKind::Name(name) => self.of_loop_variable(name).unwrap_or_default(),
             ExprKind::Access(base, accesses) => self.access(expression, base, accesses),
-            ExprKind::List(items) => under(&None, of_all(items)),
+            ExprKind::List(items) => under(&Key::Any, of_all(items)),
             ExprKind::Object(members) => self.object(members),
             ExprKind::Template(parts) | ExprKind::Operation("()", parts) if parts.len() == 1 => of_all(parts),
             ExprKind::Operation("==" | "!=", operands) => whole(Handling::Inspected, of_all(operands)),
@@ -99,10 +121,10 @@ impl<'c> Carrier<'c> {
                     of_all(arguments)
                 }
                 ("lookup" | "element", [collection, key, default @ ..]) => {
-                    let found = &picked(&key_of(key), self.parts(collection)) | &of_all(default);
+                    let found = &picked(&Key::of(key), self.parts(collection)) | &of_all(default);
                     &found | &whole(Handling::Consumed, self.parts(key))
                 }
-                ("values", [map]) => under(&None, picked(&None, self.parts(map))),
+                ("values", [map]) => under(&Key::Any, picked(&Key::Any, self.parts(map))),
                 ("keys" | "length", [all]) => {
                     whole(Handling::Consumed, self.parts(all).into_iter().filter(|part| part.keys.is_empty()).collect())
                 }
@@ -124,7 +146,7 @@ impl<'c> Carrier<'c> {
         let mut parts = Parts::new();
         for (key, value) in members[skipped..].iter().take(taken) {
             parts.extend(whole(Handling::Consumed, self.parts(key)));
-            parts.extend(under(&key_of(key), self.parts(value)));
+            parts.extend(under(&Key::of(key), self.parts(value)));
         }
         parts
     }
@@ -141,23 +163,23 @@ impl<'c> Carrier<'c> {
         let mut is_spread = false;
         for access in accesses {
             parts = match access {
-                Access::Attribute(name) => picked(&Some(name.clone()), parts),
-                Access::Index(index) => &picked(&key_of(index), parts) | &whole(Handling::Consumed, self.parts(index)),
+                Access::Attribute(name) => picked(&Key::named(name), parts),
+                Access::Index(index) => &picked(&Key::of(index), parts) | &whole(Handling::Consumed, self.parts(index)),
                 // A splat also takes a single object.
-                Access::Splat => &picked(&None, parts.clone()) | &parts,
+                Access::Splat => &picked(&Key::Any, parts.clone()) | &parts,
             };
             is_spread |= matches!(access, Access::Splat);
         }
-        if is_spread { under(&None, parts) } else { parts }
+        if is_spread { under(&Key::Any, parts) } else { parts }
     }
 
     fn looped(&self, each: &'c For) -> Parts {
         let collection = self.parts(&each.collection);
         let mut deciding: Parts = collection.iter().filter(|part| part.keys.is_empty()).cloned().collect();
-        let mut inner = self.binding(&each.value_name, picked(&None, collection));
+        let mut inner = self.binding(&each.value_name, picked(&Key::Any, collection));
         inner.bound.extend(each.key_name.as_deref().map(|name| (name, Parts::new())));
         deciding.extend(each.key.iter().chain(&each.condition).flat_map(|choice| inner.parts(choice)));
-        let values = under(&None, inner.parts(&each.value));
-        &whole(Handling::Consumed, deciding) | &if each.is_grouped { under(&None, values) } else { values }
+        let values = under(&Key::Any, inner.parts(&each.value));
+        &whole(Handling::Consumed, deciding) | &if each.is_grouped { under(&Key::Any, values) } else { values }
     }
 }

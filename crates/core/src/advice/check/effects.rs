@@ -1,16 +1,18 @@
 //! What a new value does to each of its readers.
 
 use super::carry::Handling;
-use super::readers::{Reader, Use};
+use super::readers::{Reader, Spread, Use};
 use super::reread::Addition;
 use crate::advice::edit::{NewValue, Unknown};
 use crate::advice::obstacle::Obstacle;
 use crate::advice::subject::Subject;
 use crate::base::address::keyless;
 use crate::base::text::{code, code_list};
+use crate::base::value::Value;
 use crate::base::{folder, path};
 use crate::catalogue::alternatives::Alternative;
 use crate::model::holders::Holder;
+use crate::model::syntax::{Expr, ExprKind};
 
 /// What is known of the expression that takes the old one's place.
 #[derive(Clone, Copy)]
@@ -18,6 +20,16 @@ pub(super) struct Replacement<'r> {
     pub value: &'r NewValue,
     pub is_null: bool,
     pub may_be_sensitive: bool,
+}
+
+impl Replacement<'_> {
+    pub(super) fn spread(self) -> Spread {
+        match self.value {
+            NewValue::Late(_) => Spread::ToAllItComputes,
+            _ if self.may_be_sensitive => Spread::ToItsReaders,
+            _ => Spread::EndsThere,
+        }
+    }
 }
 
 /// Who is affected, by name.
@@ -110,5 +122,23 @@ fn is_spared(reader: &Reader<'_>, unknown: Unknown, subject: &Subject<'_, '_>) -
     let Use::Argument { resource_type, name, .. } = &reader.used_as else { return false };
     let is_victim = is_argument_of(reader, subject.address(), &[path::root(subject.path)], subject);
     let is_listed = Alternative::is_updated_in_place(resource_type, name);
-    is_listed || is_victim && (subject.is_updated_in_place || unknown == Unknown::OnlyWhenItChanges)
+    let changes_anyway = unknown == Unknown::OnlyWhenItChanges && is_only_instance(reader, subject);
+    is_listed || is_victim && (subject.is_updated_in_place || changes_anyway)
+}
+
+/// When a patch is adopted, the value is unknown for every instance of the victim's block, and only one has to change.
+fn is_only_instance(reader: &Reader<'_>, subject: &Subject<'_, '_>) -> bool {
+    let (address, root) = (subject.address(), subject.graph.root());
+    let is_own_call =
+        root.is_some_and(|root| root.folder == reader.root_folder) && keyless(address).ends_with(&reader.address);
+    let count = root.and_then(|root| root.block(address)?.value("count"));
+    let is_switch = count.is_some_and(
+        |count| matches!(&count.kind, ExprKind::Conditional(parts) if parts[1..].iter().all(is_at_most_one)),
+    );
+    let unkeyed = if is_switch { address.trim_end_matches("[0]") } else { address };
+    is_own_call && !unkeyed.contains('[')
+}
+
+fn is_at_most_one(count: &Expr) -> bool {
+    matches!(count.literal().and_then(Value::primitive_text), Some("0" | "1"))
 }

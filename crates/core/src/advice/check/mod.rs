@@ -70,10 +70,12 @@ impl<'a> Checker<'a> {
         for (edit, addition) in edits.iter().zip(&additions) {
             if let Edit::Replace { text, .. } = edit {
                 check_order(addition, &additions, &tree)?;
-                let may_be_sensitive = *value == NewValue::Same && brings_secret(&additions);
+                let takes_other_source = *value == NewValue::Same
+                    || matches!(value, NewValue::Late(_)) && !text.contains(source.text(addition.site));
+                let may_be_sensitive = takes_other_source && brings_secret(&additions, &tree);
                 let replacement = Replacement { value, is_null: text == "null", may_be_sensitive };
                 let mut affected = Affected::default();
-                for reader in readers::of(&tree, addition.folder, addition.site) {
+                for reader in readers::of(&tree, addition.folder, addition.site, replacement.spread()) {
                     affected.add(&reader, replacement, subject)?;
                 }
                 costs.extend(affected.costs(subject, &additions));
@@ -154,10 +156,8 @@ fn check_order(replaced: &Addition<'_>, all: &[Addition<'_>], tree: &CallTree<'_
     if all.iter().any(is_cycle) { Err(Obstacle::Cycle) } else { Ok(()) }
 }
 
-fn brings_secret(additions: &[Addition<'_>]) -> bool {
-    additions
-        .iter()
-        .any(|addition| addition.referenced.iter().any(|holder| secrecy::may_be_sensitive(addition.module, holder)))
+fn brings_secret(additions: &[Addition<'_>], tree: &CallTree<'_>) -> bool {
+    additions.iter().any(|addition| secrecy::may_be_sensitive(tree, addition.folder, &addition.mentioned))
 }
 
 fn cost_of_data_source(holder: &Holder) -> Option<String> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::calls::CallTree;
-use super::carry::{Carrier, Handling, Parts, picked, under};
+use super::carry::{Carrier, Handling, Key, Part, Parts, picked, under};
 use crate::base::address::resource_type;
 use crate::model::holders::{Contents, Holder};
 use crate::model::syntax::{Body, Expr, Site};
@@ -28,9 +28,24 @@ pub(super) struct Reader<'a> {
     pub handling: Handling,
 }
 
+/// How far what is new about a value goes beyond the argument of a resource that takes it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spread {
+    /// The resource is named as affected, or holds that value already.
+    EndsThere,
+    /// A sensitive mark goes to all that reads the argument.
+    ToItsReaders,
+    /// An unknown value plans an update, which can make every computed attribute unknown too.
+    ToAllItComputes,
+}
+
+/// An update keeps these.
+const IDENTITY: [&str; 5] = ["id", "arn", "name", "self_link", "uid"];
+
 /// `folder` is that of the module which holds the site.
-pub(super) fn of<'a>(tree: &CallTree<'a>, folder: &str, edited: Site) -> BTreeSet<Reader<'a>> {
-    let mut flow = Flow { tree, edited, reached: HashMap::new(), pending: Vec::new(), readers: BTreeSet::new() };
+pub(super) fn of<'a>(tree: &CallTree<'a>, folder: &str, edited: Site, spread: Spread) -> BTreeSet<Reader<'a>> {
+    let mut flow =
+        Flow { tree, edited, spread, reached: HashMap::new(), pending: Vec::new(), readers: BTreeSet::new() };
     for &node in tree.of_folder(folder) {
         flow.pending.extend(tree.nodes[node].placed.module.holders().at(edited).map(|holder| (node, holder.clone())));
     }
@@ -43,7 +58,8 @@ pub(super) fn of<'a>(tree: &CallTree<'a>, folder: &str, edited: Site) -> BTreeSe
 struct Flow<'t, 'a> {
     tree: &'t CallTree<'a>,
     edited: Site,
-    /// For each node, what has reached its locals, variables and calls.
+    spread: Spread,
+    /// For each node, what has reached its locals, variables, calls and resources.
     reached: HashMap<usize, HashMap<Holder, Parts>>,
     pending: Vec<(usize, Holder)>,
     readers: BTreeSet<Reader<'a>>,
@@ -94,6 +110,7 @@ impl<'a> Flow<'_, 'a> {
                     let used_as =
                         Use::Argument { block: body.site, resource_type: resource_type(local).to_owned(), name };
                     self.add_reader(node, local, used_as, &parts);
+                    self.reach(node, holder.clone(), passed_on(body, name, parts, self.spread));
                 }
             }
             (Holder::Provider(at), Some(Contents::Block(body))) => {
@@ -112,7 +129,7 @@ impl<'a> Flow<'_, 'a> {
         let parts: Parts = switches.into_iter().flatten().flat_map(|switch| carrier.parts(switch)).collect();
         let (deciding, in_values) = parts.into_iter().partition(|part| part.keys.is_empty());
         self.add_reader(node, name, Use::Instances, &deciding);
-        carrier.binding("each", under(&Some("value".to_owned()), picked(&None, in_values)))
+        carrier.binding("each", under(&Key::named("value"), picked(&Key::Any, in_values)))
     }
 
     fn call<'c>(&mut self, node: usize, name: &str, body: &'c Body, carrier: &Carrier<'c>) {
@@ -131,11 +148,29 @@ impl<'a> Flow<'_, 'a> {
                 if self.tree.nodes[node].has_unseen_caller { Use::Unseen } else { Use::Output { is_marked_sensitive } };
             return self.add_reader(node, &format!("output.{name}"), used_as, &parts);
         };
-        let (parts, call_body) =
-            (under(&Some(name.to_owned()), parts), &self.tree.nodes[parent].placed.module.calls[call]);
-        let is_repeated = call_body.sets("count") || call_body.sets("for_each");
-        self.reach(parent, Holder::Call(call.to_owned()), if is_repeated { under(&None, parts) } else { parts });
+        let call_body = &self.tree.nodes[parent].placed.module.calls[call];
+        self.reach(parent, Holder::Call(call.to_owned()), of_instances(call_body, under(&Key::named(name), parts)));
     }
+}
+
+fn of_instances(block: &Body, parts: Parts) -> Parts {
+    if block.sets("count") || block.sets("for_each") { under(&Key::Any, parts) } else { parts }
+}
+
+/// The parts of a resource that are affected by what has reached one of its arguments.
+fn passed_on(resource: &Body, argument: &str, parts: Parts, spread: Spread) -> Parts {
+    if parts.is_empty() || spread == Spread::EndsThere {
+        return Parts::new();
+    }
+    // The keys inside a block are not followed, so all of the argument counts.
+    let whole = || Parts::from([Part { keys: Vec::new(), handling: Handling::Inspected }]);
+    let mut affected = under(&Key::named(argument), whole());
+    if spread == Spread::ToAllItComputes {
+        let arguments = resource.arguments.iter().map(|argument| argument.name.as_str());
+        let kept = arguments.chain(resource.blocks.iter().map(|block| block.generated_name())).chain(IDENTITY);
+        affected.extend(under(&Key::AnyBut(kept.map(str::to_owned).collect()), whole()));
+    }
+    of_instances(resource, affected)
 }
 
 /// What reaches each argument and nested block of a body.
@@ -149,7 +184,7 @@ fn arguments<'b: 'c, 'c>(body: &'b Body, carrier: &Carrier<'c>) -> Vec<(&'b str,
         if let Some((iterator, collection)) = block.iterator().zip(block.body.value("for_each")) {
             let (deciding, in_values): (Parts, Parts) =
                 carrier.parts(collection).into_iter().partition(|part| part.keys.is_empty());
-            inner = carrier.binding(iterator, under(&Some("value".to_owned()), picked(&None, in_values)));
+            inner = carrier.binding(iterator, under(&Key::named("value"), picked(&Key::Any, in_values)));
             found.push((block.generated_name(), deciding));
         }
         found.extend(arguments(&block.body, &inner).into_iter().map(|(_, parts)| (block.generated_name(), parts)));
@@ -168,13 +203,11 @@ fn optional_defaults<'c>(kind: &'c Expr, carrier: &Carrier<'c>) -> Parts {
                     parts.into_iter().chain(default.iter().flat_map(|default| carrier.parts(default))).collect()
                 }
                 "object" => parts,
-                _ => under(&None, parts),
+                _ => under(&Key::Any, parts),
             }
         }
         Object(attributes) => {
-            let of_attribute = |(name, kind): &'c (Expr, Expr)| {
-                under(&name.literal_text().map(str::to_owned), optional_defaults(kind, carrier))
-            };
+            let of_attribute = |(name, kind): &'c (Expr, Expr)| under(&Key::of(name), optional_defaults(kind, carrier));
             attributes.iter().flat_map(of_attribute).collect()
         }
         _ => Parts::new(),

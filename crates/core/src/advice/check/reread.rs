@@ -17,7 +17,10 @@ pub(super) struct Addition<'a> {
     pub module: &'a Module,
     pub site: Site,
     pub declared: Vec<Holder>,
+    /// What was not referred to there before.
     pub referenced: Vec<Holder>,
+    /// That, and all else that a new expression refers to. It can take another attribute of what was there before.
+    pub mentioned: Vec<Holder>,
     /// The functions and arguments that were not used there before.
     pub words: Vec<String>,
 }
@@ -40,9 +43,11 @@ pub(super) fn addition<'a>(edit: &Edit, configuration: &'a Configuration<'a>) ->
     }
     let bound = Enclosure::of(configuration, site).map(|enclosure| enclosure.bound_names()).unwrap_or_default();
     let (old_references, old_words) = (references(&before, &bound), words(&before));
-    let referenced = references(&after, &bound).into_iter().filter(|one| !old_references.contains(one)).collect();
+    let all = references(&after, &bound);
+    let referenced: Vec<Holder> = all.iter().filter(|one| !old_references.contains(one)).cloned().collect();
+    let mentioned = if matches!(edit, Edit::Replace { .. }) { all } else { referenced.clone() };
     let words = words(&after).into_iter().filter(|word| !old_words.contains(word)).collect();
-    Ok(Addition { folder, module, site, declared, referenced, words })
+    Ok(Addition { folder, module, site, declared, referenced, mentioned, words })
 }
 
 /// A text that parses by itself, before and after the edit.
@@ -64,7 +69,10 @@ fn surroundings(edit: &Edit, file: &SourceFile<'_>) -> Option<(String, String)> 
     };
     let range = Site { end: lines.end.max(comment_end.unwrap_or(0)), ..block };
     // A nested block is read inside one that stands for its own.
-    let is_nested = file.at(block).starts_with("lifecycle");
+    let is_nested = !matches!(
+        file.at(block).split([' ', '"', '\t']).next(),
+        Some("resource" | "data" | "module" | "variable" | "output")
+    );
     let wrapped =
         |text: &str| if is_nested { format!("resource \"a\" \"b\" {{\n{text}\n}}\n") } else { text.to_owned() };
     Some((wrapped(file.at(range)), wrapped(&spliced(file, range, &[(site, text)]))))

@@ -35,7 +35,10 @@ impl Bridge<'_, '_> {
             edits.push(Edit::AddBlock { after: last_block(module, &module.outputs)?, text: output });
             let key = match self.key_as_written(parent, call) {
                 Some(written) => written,
-                None => self.key_in(parent, key)?,
+                None => {
+                    let repeated = root.module(parent).and_then(|caller| caller.module.calls.get(call));
+                    self.key_in(parent, &format!("module.{call}"), repeated, key)?
+                }
             };
             expression = format!("module.{call}{key}.{name}");
             here = parent;
@@ -65,7 +68,14 @@ impl Bridge<'_, '_> {
         };
         match by_own_key.into_iter().find(is_named_only_so) {
             Some(instance) => Ok(instance),
-            None => Ok(format!("{}{}", resource.local, self.key_in(resource.module, resource.key)?)),
+            None => {
+                let repeated = self.graph.root().and_then(|root| root.block(resource.text));
+                Ok(format!(
+                    "{}{}",
+                    resource.local,
+                    self.key_in(resource.module, resource.local, repeated, resource.key)?
+                ))
+            }
         }
     }
 
@@ -97,17 +107,20 @@ impl Bridge<'_, '_> {
         }
     }
 
-    /// What picks an instance with some key, where the value is used in a module. That must hold for every instance of the
-    /// user, so it can only be the user's own key.
-    fn key_in(&self, module: &str, key: &str) -> Result<String, Obstacle> {
+    /// What picks an instance of the block `name`, where the value is used in a module. That must hold for every instance of
+    /// the user, so it can only be the user's own key, and the two must have the same instances.
+    fn key_in(&self, module: &str, name: &str, repeated: Option<&Body>, key: &str) -> Result<String, Obstacle> {
         if key.is_empty() {
             return Ok(String::new());
         }
         let (user_key, user) = self.user_in(module)?;
-        let repeats_by = |argument: &str| user.is_some_and(|user| user.sets(argument));
+        let written = |block: Option<&Body>, argument: &str| text(self.graph, block?.value(argument)?.site);
+        let has_same = |argument: &str, by_name: &str| {
+            written(user, argument).is_some_and(|own| own == by_name || Some(own) == written(repeated, argument))
+        };
         match key {
-            _ if key == user_key && repeats_by("for_each") => Ok("[each.key]".to_owned()),
-            _ if key == user_key && repeats_by("count") => Ok("[count.index]".to_owned()),
+            _ if key == user_key && has_same("for_each", name) => Ok("[each.key]".to_owned()),
+            _ if key == user_key && has_same("count", &format!("length({name})")) => Ok("[count.index]".to_owned()),
             _ => Err(Obstacle::Shared),
         }
     }

@@ -125,17 +125,31 @@ pub(crate) fn from_writer(subject: &Subject<'_, '_>) -> Option<Remedy> {
         risk: if row.caveat.is_some() { Caution } else { Safe },
         cost: row.caveat.unwrap_or(NO_COST),
         edits: from_writer_in_source(subject, writer, row),
-        // What a writer is given is known as early as the file's contents are. What it computes is known later.
-        new_value: if row.needs.is_some() { NewValue::Same } else { NewValue::Late(Unknown::AlsoWhenItStays) },
+        new_value: if row.needs.is_some_and(|contents| is_always_known(subject.graph, writer, contents)) {
+            NewValue::Same
+        } else {
+            NewValue::Late(Unknown::AlsoWhenItStays)
+        },
         ..edit()
     })
+}
+
+/// The file on disk is known in every plan. An argument is so only if it takes nothing from a resource.
+fn is_always_known(graph: &Graph<'_>, writer: &Suspect, argument: &str) -> bool {
+    let all_instances = Address::scan(&writer.address).map(|address| address.with_any_keys());
+    let Some(trail) = all_instances.and_then(|pattern| graph.trail(&pattern, &format!(".{argument}"))) else {
+        return false;
+    };
+    trail.origins.iter().all(|origin| !origin.can_be_unknown() || matches!(origin.end, End::File { .. }))
 }
 
 fn from_writer_in_source(subject: &Subject<'_, '_>, writer: &Suspect, row: &FileType) -> Result<Vec<Edit>, Obstacle> {
     let (call, address) = (FileCall::of(subject)?, Address::scan(&writer.address).ok_or(Obstacle::Form)?);
     let resource = subject.graph.root().and_then(|root| root.block(&writer.address)).ok_or(Obstacle::Form)?;
     let is_repeated = resource.sets("count") || resource.sets("for_each");
-    if row.needs.is_some_and(|needed| !resource.sets(needed)) || has_branches(call.path()) {
+    // Where another input can give the contents, this one can be null.
+    let is_sole_input = |needed: &str| row.inputs.iter().all(|input| resource.sets(input) == (*input == needed));
+    if row.needs.is_some_and(|needed| !is_sole_input(needed)) || has_branches(call.path()) {
         return Err(Obstacle::Form);
     }
     // Without a plan, nothing says which instance writes this file.

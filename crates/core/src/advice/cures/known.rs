@@ -5,6 +5,7 @@ use crate::advice::edit::{Edit, NewValue};
 use crate::advice::obstacle::Obstacle;
 use crate::advice::remedy::*;
 use crate::advice::subject::Subject;
+use crate::base::address::Address;
 use crate::base::path;
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
@@ -48,7 +49,10 @@ fn own_input(subject: &Subject<'_, '_>) -> Option<Remedy> {
     }
     let edit_at = |source: &&Suspect| {
         let site = source.origin.as_ref()?.site()?;
-        let (instance, inner) = text(graph, Some(site))?.split_once(&format!(".{}", row.attribute))?;
+        let after_name = text(graph, Some(site))?.strip_prefix(Address::scan(&source.address)?.local)?;
+        let after_key = &after_name[path::bracket_length(after_name).unwrap_or(0)..];
+        let inner = after_key.strip_prefix('.')?.strip_prefix(row.attribute)?;
+        let instance = text(graph, Some(site))?.strip_suffix(after_key)?;
         Some(Edit::Replace { site, text: format!("{instance}.{}{inner}", row.argument) })
     };
     let remedy = Remedy {

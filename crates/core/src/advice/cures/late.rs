@@ -79,13 +79,16 @@ pub(crate) fn without_delay(subject: &Subject<'_, '_>) -> Option<Remedy> {
     if delay.is_none() && read.is_some_and(|read| read.reference().is_some()) {
         return None;
     }
-    let cost = if read.zip(delay).is_some_and(|(read, delay)| reads_what_it_awaits(graph, read, delay)) {
-        "It looks up what it waited for, so an apply that changes that object uses its old value, and only the next apply \
-            the new one. In a new environment the first plan can fail, since it reads what does not exist yet."
-    } else {
-        "In a new environment the first plan can then fail, since it reads what does not exist yet. Any order that only this \
-            `depends_on` ensured is lost, so a read can give the value from before the apply."
-    };
+    if read.zip(delay).is_some_and(|(read, delay)| reads_what_it_awaits(graph, read, delay)) {
+        return Some(Remedy {
+            method: "from-resource",
+            title: "Take the value from what the data source looks up",
+            detail: "This configuration manages that object, so pass its attribute, or the input that sets it, in place of the \
+                lookup. Do not just remove the `depends_on`: an apply that changes the object would then use its old value.",
+            edits: Err(Obstacle::Choice),
+            ..make_known()
+        });
+    }
     let edit_in_source = || {
         let (delay, waits) = (delay?, &read?.reference()?.waits);
         let is_also_delayed = waits.iter().any(|other| !std::ptr::eq(other, delay) && !graph.awaited(other).is_empty());
@@ -117,7 +120,8 @@ pub(crate) fn without_delay(subject: &Subject<'_, '_>) -> Option<Remedy> {
         title: "Remove the `depends_on` that delays the read",
         detail: "It is on {holder}. The data source is then read during the plan. Better still, pass the value that is needed as an input.",
         risk: Caution,
-        cost,
+        cost: "In a new environment the first plan can then fail, since it reads what does not exist yet. Any order that only this \
+            `depends_on` ensured is lost, so a read can give the value from before the apply.",
         fails_when: Some("An argument of the data source is itself unknown in the plan."),
         edits: edit_in_source().map(|edit| vec![edit]).ok_or(Obstacle::Choice),
         new_value: NewValue::Same,

@@ -4,10 +4,12 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::forecast::{Forecast, Outlook, hazard_sign};
+use crate::base::address::resource_type;
 use crate::base::path::{self, Step};
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
 use crate::catalogue::hazards::{Exposure, Hazard, HazardKind};
+use crate::catalogue::providers::stores_verbatim;
 use crate::evidence::graph::Graph;
 use crate::evidence::observation::Observation;
 use crate::evidence::reason::{Fact, reason};
@@ -23,10 +25,14 @@ pub(crate) fn dropped_unknowns(graph: &Graph<'_>) -> Vec<Forecast> {
     }
     let mut forecasts = Vec::new();
     for (victim, trail) in graph.fed_by(&is_surely_used) {
+        if stores_verbatim(resource_type(victim)) {
+            continue;
+        }
         let mut told = HashSet::new();
         for origin in trail.origins.iter().filter(|origin| is_surely_used(origin)) {
             let path = format!(".{}", path::root(&origin.feeds));
-            let is_known = is_planned_as_known(graph, victim, &origin.feeds);
+            let is_known =
+                is_planned_as_known(graph, victim, &origin.feeds) && !is_constant(graph, victim, &origin.feeds);
             // A write-only argument is null in every plan.
             if !is_known || path.ends_with("_wo") || graph.is_ignored(victim, &trail, &origin.feeds) {
                 continue;
@@ -48,6 +54,15 @@ pub(crate) fn dropped_unknowns(graph: &Graph<'_>) -> Vec<Forecast> {
     forecasts
 }
 
+/// Something else takes the unknown value's place, as a later map does in `merge`.
+fn is_constant(graph: &Graph<'_>, victim: &str, feeds: &str) -> bool {
+    let name = path::root(feeds);
+    let Some(argument) = graph.argument(victim, name) else { return false };
+    let parts = argument.all_at(&feeds[1 + name.len()..]);
+    !argument.any(&Value::is_unknown)
+        || !parts.is_empty() && parts.iter().all(|(_, part)| !part.any(&Value::is_unknown))
+}
+
 /// A set does not keep the order of its blocks, so the same field of every element must be known.
 fn is_planned_as_known(graph: &Graph<'_>, victim: &str, feeds: &str) -> bool {
     let Some(values) = graph.planned_values(victim) else { return false };
@@ -63,7 +78,7 @@ fn is_planned_as_known(graph: &Graph<'_>, victim: &str, feeds: &str) -> bool {
 /// Of a whole resource, only the keys may be taken.
 fn is_surely_used(origin: &Origin) -> bool {
     let names_attribute = origin.reference().is_some_and(|reference| !reference.path.is_empty());
-    (names_attribute || origin.is_always_unknown()) && !origin.passage.is_conditional
+    (names_attribute || origin.is_always_unknown()) && !origin.passage.is_conditional && !origin.passage.may_be_unused
 }
 
 fn unknown_at(graph: &Graph<'_>, origin: &Rc<Origin>, attribute: Fact) -> Option<Observation> {

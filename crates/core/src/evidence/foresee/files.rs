@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::forecast::{Forecast, Outlook};
 use crate::base::address::{Address, resource_type};
 use crate::base::folder;
+use crate::base::shape::is_hash;
 use crate::base::text::any_glob;
 use crate::base::value::Value;
 use crate::catalogue::files::FileType;
@@ -24,16 +25,17 @@ pub(crate) fn rewritten_files(graph: &Graph<'_>) -> Vec<Forecast> {
     let has_writer = |origin: &Origin| matches!(&origin.end, End::File { writers, .. } if !writers.is_empty());
     let mut forecasts = Vec::new();
     for (victim, trail) in graph.fed_by(&has_writer) {
-        let origins =
-            trail.origins.iter().filter(|origin| has_writer(origin) && reaches(graph, victim, &trail, origin));
+        let origins = trail
+            .origins
+            .iter()
+            .filter(|origin| has_writer(origin) && !is_guard(origin, &trail) && reaches(graph, victim, &trail, origin));
         let mut writes: Vec<(Outlook, Suspect, &Rc<Origin>)> = Vec::new();
         for origin in origins {
             let writers = writers_during_apply(graph, victim, origin);
-            writes.extend(writers.map(|writer| (outlook(graph, &writer, origin), writer, origin)));
+            writes.extend(writers.map(|writer| (outlook(graph, victim, &writer, origin), writer, origin)));
         }
         writes.retain(|(outlook, ..)| *outlook != Outlook::Stays);
         writes.sort_by_key(|(outlook, _, origin)| (*outlook != Outlook::Changes, !reads_contents(origin)));
-        // A test for a file and the read that it guards are one risk.
         let mut told = HashSet::new();
         for (outlook, writer, origin) in writes.into_iter().filter(|(_, _, origin)| told.insert(&origin.feeds)) {
             let named = Fact::instance(&writer.address);
@@ -48,13 +50,20 @@ pub(crate) fn rewritten_files(graph: &Graph<'_>) -> Vec<Forecast> {
     forecasts
 }
 
+/// A test for a file and the read that it guards are one risk, of which the read tells more.
+fn is_guard(origin: &Origin, trail: &Trail) -> bool {
+    let is_test = matches!(&origin.end, End::File { function, .. } if function == "fileexists");
+    is_test
+        && trail.origins.iter().any(|read| read.has_fallback() && read.feeds == origin.feeds && reads_contents(read))
+}
+
 fn reads_contents(origin: &Origin) -> bool {
     !matches!(&origin.end, End::File { function, .. } if function == "fileexists" || function == "fileset")
 }
 
-/// A listing, or a test for a file, fails its reader also where it only chooses.
+/// A listing, a test for a file or a fallback fails its reader also where it only chooses, or gave null.
 fn reaches(graph: &Graph<'_>, victim: &str, trail: &Trail, origin: &Origin) -> bool {
-    if reads_contents(origin) || graph.plan.is_none() {
+    if reads_contents(origin) && !origin.has_fallback() || graph.plan.is_none() {
         return graph.takes_value(victim, trail, origin);
     }
     let is_unknown = graph.planned(victim, &origin.feeds).is_some_and(Value::is_unknown);
@@ -71,15 +80,16 @@ fn writers_during_apply(graph: &Graph<'_>, victim: &str, origin: &Rc<Origin>) ->
 }
 
 /// What becomes of the function's result.
-fn outlook(graph: &Graph<'_>, writer: &Suspect, origin: &Origin) -> Outlook {
+fn outlook(graph: &Graph<'_>, victim: &str, writer: &Suspect, origin: &Origin) -> Outlook {
     let Some(action) = writer.action else { return Outlook::Open };
     let file_type = Address::scan(&writer.address).and_then(|address| FileType::writer(address.typed()));
     // A test for the file only chooses between the file and nothing, so it leaves no doubt that the file is read.
     let is_taken = writer.surely_feeds() || writer.is_certain && origin.has_fallback();
+    let may_be_missing = origin.has_fallback() || !reads_contents(origin);
     let of_file = match (action, file_type) {
-        // A file is tested for, or given a fallback, because it is missing until its writer first runs.
-        (Action::Create | Action::Delete, _) if !reads_contents(origin) => Outlook::Changes,
-        (Action::Create, _) if origin.has_fallback() => Outlook::Changes,
+        (Action::Delete, _) if !reads_contents(origin) => Outlook::Changes,
+        (Action::Create, _) if may_be_missing && is_missing(graph, victim, writer, origin) => Outlook::Changes,
+        (Action::Create, _) if !reads_contents(origin) => Outlook::Open,
         (_, Some(_)) if !reads_contents(origin) && action != Action::Read => Outlook::Stays,
         _ if !reads_contents(origin) || !is_taken => Outlook::Open,
         (Action::Read, _) => of_late_read(graph, &writer.address, file_type),
@@ -88,6 +98,25 @@ fn outlook(graph: &Graph<'_>, writer: &Suspect, origin: &Origin) -> Outlook {
     };
     let is_surely_read = file_type.is_none() || action == Action::Read || origin.reads_all_written();
     if is_surely_read { of_file } else { of_file.min(Outlook::Open) }
+}
+
+/// A file is tested for, or given a fallback, because it is missing until its writer first runs. But it can be checked in.
+fn is_missing(graph: &Graph<'_>, victim: &str, writer: &Suspect, origin: &Origin) -> bool {
+    let Some(file_type) = FileType::writer(writer.resource_type()) else { return true };
+    let planned =
+        |argument: &str| graph.planned(&writer.address, &format!(".{argument}")).and_then(Value::primitive_text);
+    let contents = file_type.needs.and_then(planned).map(str::trim);
+    let name = planned(file_type.argument).map(folder::file_name);
+    let is_hashed = matches!(&origin.end, End::File { function, .. } if any_glob(&["*md5", "*sha*"], function));
+    let shows_file = |text: &str| {
+        is_hashed && !origin.passage.is_altered && is_hash(text)
+            || name.is_some_and(|name| !reads_contents(origin) && folder::file_name(text) == name)
+            || contents.is_some_and(|contents| !contents.is_empty() && text.contains(contents))
+    };
+    let leaves = graph.known_leaves(victim, &origin.feeds);
+    let is_in_new_state = graph.actor(victim).is_some_and(|actor| actor.action == Action::Create);
+    let can_be_checked_in = contents.is_some() && is_in_new_state && origin.passage.is_altered;
+    !can_be_checked_in && !leaves.iter().any(|(_, leaf)| leaf.primitive_text().is_some_and(shows_file))
 }
 
 /// A data source packs what the resources that it waits for have written.

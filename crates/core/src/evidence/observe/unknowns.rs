@@ -69,8 +69,8 @@ fn nested_late_read(symptom: &Symptom<'_>, graph: &Graph<'_>, trail: &Trail) -> 
     let is_listed = |read: &Suspect| Hazard::at(HazardKind::Deferred, read.resource_type(), &read.path).is_some();
     let mut reads = graph.suspects(trail, PlannedAs::NullUntilRead);
     // What is known of a read that has not happened is null, so a fallback has taken its place.
-    let has_no_rival =
-        symptom.is_swap() && graph.suspects(trail, PlannedAs::Known).is_empty() && !trail.reads_outside();
+    let is_other_value = symptom.is_swap() || symptom.element().is_some() && !symptom.has_blank_fields();
+    let has_no_rival = is_other_value && graph.suspects(trail, PlannedAs::Known).is_empty() && !trail.reads_outside();
     reads.retain(|read| !read.is_argument() && (has_lost_null || is_listed(read) || has_no_rival));
     Some(Sign::ReadLate.with(reads.first()?).blaming_reads(&reads, graph))
 }

@@ -4,10 +4,32 @@ use std::rc::Rc;
 
 use super::{Follower, Steps, TrailSoFar};
 use crate::base::path::Step;
+use crate::base::text::any_glob;
 use crate::evidence::walk::evaluate::element;
 use crate::evidence::walk::scope::Scope;
 use crate::model::syntax::{Expr, Site};
 use crate::model::trail::{End, Origin};
+
+/// The result of each is unknown if any part of an argument is.
+const USE_ALL_ARGUMENTS: [&str; 17] = [
+    "*encode",
+    "*decode",
+    "base64*",
+    "md5",
+    "sha*",
+    "format",
+    "formatdate",
+    "timeadd",
+    "join",
+    "split",
+    "replace",
+    "lower",
+    "upper",
+    "trim*",
+    "chomp",
+    "substr",
+    "cidr*",
+];
 
 fn prefixed(first: Step<'static>, rest: Steps<'_>) -> Vec<Step<'static>> {
     std::iter::once(first).chain(rest.iter().cloned()).collect()
@@ -51,6 +73,8 @@ impl<'a> Follower<'_, 'a> {
                 "concat" | "flatten" | "distinct" | "compact" | "sort" | "reverse" | "values" | "toset" | "setunion",
                 _,
             ) => {
+                let picks_one = matches!(wanted.first(), Some(Step::Index(_)));
+                let so_far = if picks_one { &so_far.perhaps_unused() } else { so_far };
                 arguments.iter().for_each(|list| self.expression(list, scope, &anywhere(), so_far));
             }
             ("slice", [list, ..]) | ("zipmap", [_, list]) => {
@@ -59,7 +83,9 @@ impl<'a> Follower<'_, 'a> {
             ("jsonencode" | "yamlencode", [document]) if !so_far.passage.is_altered => {
                 self.expression(document, scope, &self.question.document_part, &so_far.altered());
             }
-            ("length" | "keys" | "can" | "contains", _) => self.all(arguments, scope, &so_far.deciding()),
+            ("length" | "keys" | "can" | "contains", _) => {
+                self.all(arguments, scope, &so_far.deciding().perhaps_unused())
+            }
             ("timestamp" | "uuid" | "bcrypt" | "abspath" | "pathexpand", _) => {
                 self.end(End::Function(Some(name.to_owned())), &so_far.through(None, site));
                 self.all(arguments, scope, &so_far.altered());
@@ -71,9 +97,10 @@ impl<'a> Follower<'_, 'a> {
                 let end = End::File { function: name.to_owned(), writers, has_fallback: so_far.has_fallback };
                 self.end(end, &so_far.through(None, site));
                 self.add_listings(&of_path, so_far);
-                self.all(others, scope, &so_far.altered());
+                self.all(others, scope, &so_far.altered().perhaps_unused());
             }
-            _ => self.all(arguments, scope, &so_far.altered()),
+            _ if any_glob(&USE_ALL_ARGUMENTS, name) => self.all(arguments, scope, &so_far.altered()),
+            _ => self.all(arguments, scope, &so_far.altered().perhaps_unused()),
         }
     }
 

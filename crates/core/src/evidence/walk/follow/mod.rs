@@ -80,6 +80,10 @@ impl TrailSoFar {
         Self { passage: Passage { is_altered: true, is_deciding: true, ..self.passage }, ..self.clone() }
     }
 
+    fn perhaps_unused(&self) -> Self {
+        Self { passage: Passage { may_be_unused: true, ..self.passage }, ..self.clone() }
+    }
+
     fn with_fallback_if(&self, has_fallback: bool) -> Self {
         Self { has_fallback: self.has_fallback || has_fallback, ..self.clone() }
     }
@@ -220,6 +224,9 @@ impl<'f, 'a> Follower<'f, 'a> {
                 self.expression(&parts[0], scope, wanted, so_far);
             }
             ExprKind::Template(parts) => self.template(parts, scope, so_far),
+            ExprKind::Operation("==" | "!=" | "&&" | "||", parts) => {
+                self.all(parts, scope, &so_far.altered().perhaps_unused())
+            }
             ExprKind::Operation(_, parts) => self.all(parts, scope, &so_far.altered()),
             ExprKind::List(items) => self.list(items, scope, wanted, so_far),
             ExprKind::Object(members) => self.object(members, scope, wanted, so_far),
@@ -284,6 +291,9 @@ impl<'f, 'a> Follower<'f, 'a> {
     }
 
     fn looped(&mut self, parts: &'a For, scope: &Scope<'a>, wanted: Steps<'_>, so_far: &TrailSoFar) {
+        if self.constant(&parts.collection, scope).is_some_and(|all| all.is_collection() && all.is_empty()) {
+            return self.expression(&parts.collection, scope, &[], &so_far.deciding());
+        }
         let keeps_keys = parts.key.as_ref().zip(parts.key_name.as_ref()).is_some_and(|(key, name)| key.is_name(name));
         let (key, rest) = match wanted.split_first() {
             Some((Step::Key(_), _)) if parts.key.is_none() => (Step::Any, wanted),
