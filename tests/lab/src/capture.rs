@@ -50,7 +50,9 @@ impl Capture {
         ];
         for (name, text) in parts {
             let file = file(scenario, name);
-            if let Some(text) = text.filter(|_| replaces || !file.exists()) {
+            if (replaces || !file.exists())
+                && let Some(text) = text
+            {
                 xtask::write(&file, text)?;
             }
         }

@@ -86,15 +86,15 @@ fn check_edit(scenario: &Scenario, trial: &Trial, workaround: &Workaround) -> Re
         ensure!(trial.replace.is_empty(), "planwhy prints a patch, so the scenario may not write the edit");
         return Ok(());
     }
-    let Some(hcl) = workaround.hcl.as_ref().filter(|_| verbatim_hcl(workaround).is_none()) else { return Ok(()) };
+    let (Some(hcl), None) = (&workaround.hcl, verbatim_hcl(workaround)) else { return Ok(()) };
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let files = replaced(scenario.configuration()?, &trial.replace)?;
     let edited = squeezed(&String::from_utf8_lossy(&files.into_values().flatten().collect::<Vec<_>>()));
     for line in hcl.lines().filter(|line| !line.trim_start().starts_with('#')) {
-        let mut fixed = line
-            .split('<')
-            .enumerate()
-            .map(|(at, piece)| piece.split_once('>').filter(|_| at > 0).map_or(piece, |(_, after)| after));
+        let mut fixed = line.split('<').enumerate().map(|(at, piece)| match piece.split_once('>') {
+            Some((_, after)) if at > 0 => after,
+            _ => piece,
+        });
         ensure!(
             fixed.all(|piece| edited.contains(&squeezed(piece))),
             "the scenario's edit lacks the advised line `{}`",

@@ -32,10 +32,10 @@ impl<'s> Failure<'s> {
     /// `records` replaces the scenario's capture. One that is missing is always written.
     pub fn bring_about(scenario: &'s Scenario, cluster: Option<&'s Cluster>, records: bool) -> Result<Self> {
         let mut workspace = Workspace::new(&scenario.name, &scenario.versions)?;
-        let server = match cluster.filter(|_| scenario.uses_kubernetes()) {
-            Some(cluster) => Server::Kubernetes(cluster),
-            None if scenario.uses_aws() => Server::Aws(Mock::start()?),
-            None => Server::None,
+        let server = match cluster {
+            Some(cluster) if scenario.uses_kubernetes() => Server::Kubernetes(cluster),
+            _ if scenario.uses_aws() => Server::Aws(Mock::start()?),
+            _ => Server::None,
         };
         workspace.server_variables = server.empty()?;
         workspace.use_versions(&scenario.versions)?;

@@ -79,10 +79,12 @@ fn main() -> Result<ExitCode> {
             run(scenario, Some(&cluster), arguments.record, &mut tally)?;
         }
     }
-    for cli in oracle::CLIS.into_iter().filter(|_| arguments.chooses(ORACLE)) {
-        for (format, options) in oracle::FORMATS {
-            let name = format!("{ORACLE}: {} values, {} {}, {format}", oracle::VALUES, cli.0, cli.1);
-            tally.count(&name, oracle::check(cli, options));
+    if arguments.chooses(ORACLE) {
+        for cli in oracle::CLIS {
+            for (format, options) in oracle::FORMATS {
+                let name = format!("{ORACLE}: {} values, {} {}, {format}", oracle::VALUES, cli.0, cli.1);
+                tally.count(&name, oracle::check(cli, options));
+            }
         }
     }
     println!("{} passed, {} failed", tally.passed, tally.failed);

@@ -103,10 +103,12 @@ impl<'a> Cli<'a> {
     fn line(self, command: &Command, word: fn(&mut String, &str)) -> String {
         let is_shortcut = command.arguments.first().is_some_and(|name| SHORTCUTS.contains(&name.as_str()));
         let folder = self.unit.map(|unit| format!("--working-dir={unit}"));
-        let runs = self.is_terragrunt && (folder.is_some() || !is_shortcut);
-        let opening = ["run"].into_iter().chain(folder.as_deref()).chain(["--"]).filter(|_| runs);
+        let mut opening = Vec::new();
+        if self.is_terragrunt && (folder.is_some() || !is_shortcut) {
+            opening.extend(["run"].into_iter().chain(folder.as_deref()).chain(["--"]));
+        }
         let mut line = self.program().to_owned();
-        for argument in opening.chain(command.arguments.iter().map(String::as_str)) {
+        for argument in opening.into_iter().chain(command.arguments.iter().map(String::as_str)) {
             line.push(' ');
             word(&mut line, &legible(argument));
         }
@@ -119,8 +121,10 @@ fn legible(argument: &str) -> std::borrow::Cow<'_, str> {
     if !argument.contains('\u{fffd}') {
         return argument.into();
     }
-    let option = argument.split_once('=').filter(|_| argument.starts_with('-'));
-    option.map_or("<ADDRESS>".to_owned(), |(option, _)| format!("{option}=<ADDRESS>")).into()
+    match argument.split_once('=') {
+        Some((option, _)) if option.starts_with('-') => format!("{option}=<ADDRESS>").into(),
+        _ => "<ADDRESS>".into(),
+    }
 }
 
 fn is_plain(text: &str, others: &str) -> bool {

@@ -20,7 +20,9 @@ fn cells(line: &str) -> Cells {
             (_, b'"', _) | (Some(b'{'), b'{', _) => nesting.push(byte),
             (Some(_), ..) => {}
             (None, b'#', _) | (None, b'/', Some(b'/')) => {
-                cells.comment = Some(at).filter(|_| !line[..at].trim().is_empty());
+                if !line[..at].trim().is_empty() {
+                    cells.comment = Some(at);
+                }
                 break;
             }
             (None, b'=' | b'!' | b'<' | b'>', Some(b'=')) | (None, b'=', Some(b'>')) => drop(bytes.next()),
@@ -31,7 +33,7 @@ fn cells(line: &str) -> Cells {
         }
     }
     // A value that goes on below stands apart from its neighbours.
-    Cells { assignment: cells.assignment.filter(|_| brackets == 0), ..cells }
+    if brackets == 0 { cells } else { Cells { assignment: None, ..cells } }
 }
 
 /// Whether a line takes part in the alignment of its neighbours.

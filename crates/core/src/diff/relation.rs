@@ -111,8 +111,8 @@ fn is_hollow(value: &Value) -> bool {
 }
 
 fn text_relation(before: &str, after: &str, spacing: Spacing) -> Relation {
-    if let Some((one, other)) =
-        Value::from_document(before).zip(Value::from_document(after)).filter(|_| before != after)
+    if before != after
+        && let Some((one, other)) = Value::from_document(before).zip(Value::from_document(after))
     {
         return match (plain_numbers(one), plain_numbers(other)) {
             (one, other) if spacing.same(&one, &other) => Relation::SameJson,

@@ -147,6 +147,11 @@ impl Origin {
         matches!(&self.end, End::File { writers, .. } if !writers.is_empty()) && !self.has_inexact_writer()
     }
 
+    /// Its function does more than test for a file, or list some.
+    pub(crate) fn reads_contents(&self) -> bool {
+        !matches!(&self.end, End::File { function, .. } if function == "fileexists" || function == "fileset")
+    }
+
     pub(crate) fn has_fallback(&self) -> bool {
         matches!(self.end, End::File { has_fallback: true, .. })
     }

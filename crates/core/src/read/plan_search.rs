@@ -96,7 +96,8 @@ fn plan_start(text: &str) -> Option<usize> {
         .then_some(brace)
     };
     let earlier = KEYS.iter().filter_map(|key| opens(find_key(&text[..marker], key)?)).min();
-    opens(marker).filter(|_| earlier.is_none_or(|earlier| !is_nested(&text[earlier..marker]))).or(earlier)
+    let is_inside_earlier = earlier.is_some_and(|earlier| is_nested(&text[earlier..marker]));
+    if is_inside_earlier { earlier } else { opens(marker).or(earlier) }
 }
 
 /// Whether the text has a brace that is still open, besides the last one.

@@ -208,10 +208,11 @@ pub fn action_label(change: &PlannedChange) -> &str {
 
 /// A change's address and summary, with its plan where there are several.
 pub fn change_title(change: &PlannedChange, report: &Report) -> String {
-    let plan = report.plans.get(change.plan).filter(|_| report.plans.len() > 1);
-    plan.iter().fold(format!("{}: {}", code(&change.address), change.summary), |title, plan| {
-        format!("{title} ({})", code(&plan.name))
-    })
+    let title = format!("{}: {}", code(&change.address), change.summary);
+    match report.plans.get(change.plan) {
+        Some(plan) if report.plans.len() > 1 => format!("{title} ({})", code(&plan.name)),
+        _ => title,
+    }
 }
 
 /// What qualifies an attribute's change, in brackets after its path.

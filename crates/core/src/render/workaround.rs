@@ -62,19 +62,18 @@ pub(super) fn leading(one: &Workaround, with_commands: bool) -> Vec<Block> {
     let (change, long_change) = if is_long { (None, change(one)) } else { (change(one), None) };
     let is_told = one.effect == Effect::Cures && one.patch.is_none() && change.is_none();
     let (detail, run) = (text(&one.detail), commands(&one.commands, &one.powershell));
-    let folded = [(!is_told).then(|| detail.clone()), run.clone().filter(|_| !with_commands)]
-        .into_iter()
-        .flatten()
-        .chain(grounds(one));
+    let (shown_detail, folded_detail) = if is_told { (Some(detail), None) } else { (None, Some(detail)) };
+    let (shown_run, folded_run) = if with_commands { (run, None) } else { (None, run) };
+    let folded = folded_detail.into_iter().chain(folded_run).chain(grounds(one));
     let shown = [
         Some(title(one)),
         cost(one),
-        fails_when(one).filter(|_| one.proof.has_failed),
-        is_told.then_some(detail),
+        if one.proof.has_failed { fails_when(one) } else { None },
+        shown_detail,
         no_patch(one),
         change,
         fold("The change, as HCL", long_change.into_iter().collect()),
-        run.filter(|_| with_commands),
+        shown_run,
         fold("Why, and how sure", folded.collect()),
     ];
     shown.into_iter().flatten().collect()

@@ -191,7 +191,9 @@ fn needed(sides: [&Value; 2], wanted: &[&[Step<'_>]], changes: Changes) -> [Opti
                     changes,
                 );
                 for ((members, part), side) in kept.iter_mut().zip(parts).zip(sides) {
-                    members.extend(part.filter(|_| side.get(key).is_some()).map(|part| (key.clone(), part)));
+                    if side.get(key).is_some() {
+                        members.extend(part.map(|part| (key.clone(), part)));
+                    }
                 }
             }
             let [old, new] = kept.map(Value::map);

@@ -28,8 +28,8 @@ pub(super) struct Shortener {
 impl Shortener {
     pub(super) fn diagnostic(&mut self, diagnostic: &mut Diagnostic) {
         let (spacing, is_pair) = (diagnostic.spacing(), diagnostic.values().is_some());
-        if let Some((before, after)) =
-            diagnostic.sentence.before.as_mut().zip(diagnostic.sentence.after.as_mut()).filter(|_| is_pair)
+        if is_pair
+            && let (Some(before), Some(after)) = (&mut diagnostic.sentence.before, &mut diagnostic.sentence.after)
         {
             let (mut old, mut new) = (before.clone(), after.clone());
             self.pair(&mut old, &mut new, spacing, true);
@@ -66,11 +66,10 @@ impl Shortener {
 
     /// `prunes` drops the members that both have alike. A plan's were chosen already.
     fn pair(&mut self, before: &mut Value, after: &mut Value, spacing: Spacing, prunes: bool) {
-        let texts =
-            [&*before, &*after].map(|side| side.primitive_text().filter(|_| !side.is_secret()).map(str::to_owned));
-        if let [Some(old), Some(new)] = texts {
+        let shown_text = |side: &Value| if side.is_secret() { None } else { side.primitive_text().map(str::to_owned) };
+        if let (Some(old), Some(new)) = (shown_text(before), shown_text(after)) {
             let is_settled = !prunes && [&old, &new].iter().any(|text| text.contains(LEFT_OUT));
-            if let Some((short_old, short_new)) = self.texts(&old, &new, spacing).filter(|_| !is_settled) {
+            if !is_settled && let Some((short_old, short_new)) = self.texts(&old, &new, spacing) {
                 self.has_cut = true;
                 *before = Value::string(self.shortened.entry(old).or_insert(short_old));
                 *after = Value::string(self.shortened.entry(new).or_insert(short_new));
@@ -102,7 +101,10 @@ impl Shortener {
                 let keys = |all: &[Value]| all.iter().map(|one| format!("{:?}", one.revealed())).collect::<Vec<_>>();
                 let changes = hunks(&keys(old), &keys(new));
                 let is_moved = old.len() == new.len() && old.len() < 200 && old.iter().all(|one| new.contains(one));
-                for (side, elements) in [&mut *old, &mut *new].into_iter().enumerate().filter(|_| !is_moved) {
+                if is_moved {
+                    return;
+                }
+                for (side, elements) in [&mut *old, &mut *new].into_iter().enumerate() {
                     let mut changed = changes
                         .iter()
                         .flat_map(|hunk| if side == 0 { hunk.0.clone() } else { hunk.1.clone() })
@@ -113,9 +115,7 @@ impl Shortener {
                         (*element, self.has_cut) = (Value::string(LEFT_OUT), true);
                     }
                 }
-                for (one, other) in
-                    changes.into_iter().flat_map(|(removed, added)| removed.zip(added)).filter(|_| !is_moved)
-                {
+                for (one, other) in changes.into_iter().flat_map(|(removed, added)| removed.zip(added)) {
                     self.pair(&mut old[one], &mut new[other], spacing, prunes);
                 }
             }

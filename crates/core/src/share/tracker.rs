@@ -118,10 +118,11 @@ fn repository(source: &str) -> Option<String> {
 
 fn title(incident: &Incident) -> String {
     let finding = incident.findings.iter().find(|finding| !finding.fallout);
-    let culprit = incident.culprit.as_ref().filter(|_| incident.fault.party == Party::UpstreamProvider);
-    let (address, path) = match culprit {
-        Some(culprit) => (culprit.address.as_str(), culprit.path.as_str()),
-        None => (incident.address.as_deref().unwrap_or(""), finding.map_or("", |finding| &finding.path)),
+    let (address, path) = match &incident.culprit {
+        Some(culprit) if incident.fault.party == Party::UpstreamProvider => {
+            (culprit.address.as_str(), culprit.path.as_str())
+        }
+        _ => (incident.address.as_deref().unwrap_or(""), finding.map_or("", |finding| &finding.path)),
     };
     clip(
         &format!(

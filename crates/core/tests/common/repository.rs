@@ -20,7 +20,7 @@ pub fn group(version: &str) -> String {
 }
 
 pub fn inputs<'i>(log: &'i str, files: Files<'i>) -> Vec<Input<'i>> {
-    let log = Some(("apply.log", log)).filter(|_| !log.is_empty());
+    let log = (!log.is_empty()).then_some(("apply.log", log));
     log.iter().chain(files).map(|(name, text)| Input::new(name, text)).collect()
 }
 

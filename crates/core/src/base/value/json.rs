@@ -17,7 +17,8 @@ impl Value {
     /// The object or array that a string holds as JSON, if it holds one.
     pub(crate) fn from_document(text: &str) -> Option<Self> {
         let mut reader = Reader { rest: Some(text.trim_ascii()).filter(|text| text.starts_with(['{', '[']))? };
-        reader.value(0).filter(|_| reader.rest.is_empty())
+        let value = reader.value(0)?;
+        reader.rest.is_empty().then_some(value)
     }
 
     /// Compact JSON with sorted keys, as `jsonencode` writes it.

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::forecast::{Forecast, Outlook, hazard_sign};
+use super::forecast::{Forecast, hazard_sign};
+use super::outlook::Outlook;
 use crate::base::address::resource_type;
 use crate::base::path::{self, Step};
 use crate::base::value::Value;

@@ -1,6 +1,7 @@
 //! What a plan has to guess, because it is decided only during apply.
 
-use super::forecast::{Forecast, Outlook, hazard_sign};
+use super::forecast::{Forecast, hazard_sign};
+use super::outlook::Outlook;
 use crate::base::text::visible;
 use crate::base::value::Value;
 use crate::catalogue::hazards::{Exposure, Hazard, HazardKind};

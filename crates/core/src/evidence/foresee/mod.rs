@@ -4,6 +4,7 @@
 
 mod deciding;
 mod dropped;
+mod file_outlook;
 mod files;
 mod forecast;
 mod late;
@@ -11,6 +12,7 @@ mod late_reads;
 mod moving;
 mod new_nulls;
 mod old_terraform;
+mod outlook;
 mod rewritten;
 mod server;
 mod stale;

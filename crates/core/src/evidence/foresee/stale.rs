@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::forecast::{Forecast, Outlook, hazard_sign};
+use super::forecast::{Forecast, hazard_sign};
+use super::outlook::Outlook;
 use crate::base::address::resource_type;
 use crate::base::path;
 use crate::base::shape::{decoded_base64, holds_hash, is_counter_name};

@@ -86,10 +86,11 @@ impl LogReader {
             let has_no_unit = |one: &Diagnostic| self.runs.all[one.run].unit.is_none();
             self.log.diagnostics[first_new..].sort_by_key(|one| (has_no_unit(one), one.source.first_line));
         }
-        let doubt = doubt.filter(|_| self.log.diagnostics.len() > first_new);
-        self.notes.extend(
-            doubt.map(|line| Note::Line(Position { line: start.line + line - 1, ..start }, LineFlaw::BreakAmbiguous)),
-        );
+        if self.log.diagnostics.len() > first_new
+            && let Some(line) = doubt
+        {
+            self.notes.push(Note::Line(Position { line: start.line + line - 1, ..start }, LineFlaw::BreakAmbiguous));
+        }
     }
 
     /// How many things were read so far.

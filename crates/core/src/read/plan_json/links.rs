@@ -158,9 +158,9 @@ fn expression(node: &Value) -> Option<Expr> {
         previous = reference;
     }
     longest.dedup();
-    Some(Expr::unplaced(match node.get("constant_value").filter(|_| longest.is_empty()) {
-        Some(constant) => ExprKind::Literal(constant.clone()),
-        None => ExprKind::Opaque(longest.into_iter().map(reference).collect()),
+    Some(Expr::unplaced(match node.get("constant_value") {
+        Some(constant) if longest.is_empty() => ExprKind::Literal(constant.clone()),
+        _ => ExprKind::Opaque(longest.into_iter().map(reference).collect()),
     }))
 }
 

@@ -92,14 +92,16 @@ pub(super) fn read_outputs(rows: &mut dyn Rows) -> Vec<(String, Marker, Values)>
 
 fn only_sides_of(marker: Marker, [before, after]: Sides) -> Sides {
     let [has_before, has_after] = marker.sides(Value::Null).map(|side| side.is_some());
-    [before.filter(|_| has_before), after.filter(|_| has_after)]
+    [if has_before { before } else { None }, if has_after { after } else { None }]
 }
 
 impl Reader<'_> {
     /// The entries up to a closing bracket, and what follows that bracket on its row.
     fn entries(&mut self, depth: usize) -> (Vec<Entry>, String) {
         let mut entries = Vec::new();
-        while let Some(row) = self.rows.next_row().filter(|_| depth < MAX_DEPTH) {
+        while let Some(row) = self.rows.next_row()
+            && depth < MAX_DEPTH
+        {
             let (marker, text) = Marker::split(&row);
             if let Some(rest) = text.strip_prefix(['}', ']', ')']) {
                 return (entries, rest.to_owned());
@@ -161,7 +163,9 @@ impl Reader<'_> {
             _ => return marker.sides(scalar(text)),
         };
         self.forcing.extend(rest.ends_with(FORCES).then(|| self.path.clone()));
-        if let Some(after) = rest.trim_end_matches(FORCES).trim().strip_prefix("-> ").filter(|_| depth < MAX_DEPTH) {
+        if depth < MAX_DEPTH
+            && let Some(after) = rest.trim_end_matches(FORCES).trim().strip_prefix("-> ")
+        {
             [_, sides[1]] = self.sides(Marker(Action::Create), after, depth + 1);
         }
         sides

@@ -7,7 +7,10 @@ use super::prefix::Prefix;
 
 /// What stands before a headline, and the next line, which Terraform leaves empty and so shows only the table.
 fn frame<'a>(line: Line<'a>, anchor: Anchor, following: &Lines<'a>) -> Option<(&'a str, &'a str)> {
-    let (lead, _) = line.text[..anchor.at].rsplit_once("Error: ").filter(|_| anchor.part == Part::Headline)?;
+    if anchor.part != Part::Headline {
+        return None;
+    }
+    let (lead, _) = line.text[..anchor.at].rsplit_once("Error: ")?;
     Some((lead, following.peek()?.text))
 }
 
@@ -49,8 +52,10 @@ fn csv_cell(text: &str) -> String {
 fn without_suffix<'a>(line: &'a str, suffix: &str) -> Option<&'a str> {
     let is_measure = |word: &str| word.trim_start_matches(['(', '[', '+']).starts_with(|c: char| c.is_ascii_digit());
     suffix.split_whitespace().rev().try_fold(line.trim_end(), |line, sample| {
+        if !is_measure(sample) {
+            return line.strip_suffix(sample).map(str::trim_end);
+        }
         let (text, word) = line.rsplit_once([' ', '\t']).unwrap_or(("", line));
-        let measured = (is_measure(sample) && is_measure(word)).then_some(text);
-        line.strip_suffix(sample).filter(|_| !is_measure(sample)).or(measured).map(str::trim_end)
+        is_measure(word).then(|| text.trim_end())
     })
 }

@@ -117,10 +117,16 @@ fn quoted_run(line: Line<'_>, anchor: usize, following: &mut Lines<'_>) -> Optio
     let mut ahead = *following;
     // logfmt leaves the field out for an empty line, and indented JSON has the other fields in between.
     let is_json = field.ends_with("\":");
-    while let Some(next) = ahead.next().filter(|_| gap < if is_json { MAX_FIELD_LINES } else { 2 }) {
+    let longest_gap = if is_json { MAX_FIELD_LINES } else { 2 };
+    while gap < longest_gap
+        && let Some(next) = ahead.next()
+    {
         match field_content(next.text, field) {
             Some(content) => {
-                (0..std::mem::take(&mut gap)).filter(|_| !is_json).for_each(|_| push(""));
+                if !is_json {
+                    (0..gap).for_each(|_| push(""));
+                }
+                gap = 0;
                 push(content);
                 (last_line, *following) = (next.number, ahead);
             }

@@ -83,9 +83,9 @@ impl Prefix {
 
     fn strip_but_for<'a>(&self, mut spare: usize, line: &'a str) -> Option<&'a str> {
         // Most lines differ from the sample only in their digits.
-
         let is_plain = !self.is_empty() && !self.is_glued && self.escape.is_none() && !self.sample.ends_with("  ");
-        if let Some((start, rest)) = line.split_at_checked(self.sample.len()).filter(|_| is_plain)
+        if is_plain
+            && let Some((start, rest)) = line.split_at_checked(self.sample.len())
             && same_but_for_digits(start, &self.sample)
         {
             return Some(rest);
@@ -103,7 +103,10 @@ impl Prefix {
                 None => return None,
             };
         }
-        Some(self.skip_codes(rest.strip_prefix(' ').filter(|_| !self.is_glued && !self.is_empty()).unwrap_or(rest)))
+        if !self.is_glued && !self.is_empty() {
+            rest = rest.strip_prefix(' ').unwrap_or(rest);
+        }
+        Some(self.skip_codes(rest))
     }
 
     /// The line without as much of the prefix as it has. Pastes lose quote marks and frames on some lines only.
@@ -131,7 +134,7 @@ impl Prefix {
     fn strip_word<'a>(&self, word: &str, line: &'a str, is_last: bool) -> Option<&'a str> {
         let mut rest = self.skip_codes(line.trim_start()).trim_start();
         if is_frame(word) {
-            let retyped = || rest.strip_prefix(['│', '|', '╷', '╵']).filter(|_| !self.is_strict);
+            let retyped = || if self.is_strict { None } else { rest.strip_prefix(['│', '|', '╷', '╵']) };
             return rest.strip_prefix(word).or_else(retyped).map(|after| self.skip_codes(after));
         }
         let mut shape = word;

@@ -100,7 +100,11 @@ impl Tags {
         let mut tags = Self::default();
         let column = (0..MAX_WORDS).find(varies);
         for words in &prefixes {
-            let tag = column.map_or(words.last().filter(|_| is_terragrunt), |at| words.get(at));
+            let tag = match column {
+                Some(at) => words.get(at),
+                None if is_terragrunt => words.last(),
+                None => None,
+            };
             if let Some(tag) = tag {
                 let unit = tags.named(bare(tag));
                 tags.tags.insert(tag.clone(), unit);

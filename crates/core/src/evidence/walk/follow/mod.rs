@@ -3,98 +3,28 @@
 mod calls;
 mod optional;
 mod references;
+mod so_far;
 mod templates;
 mod writers;
 
 use std::collections::HashSet;
 use std::rc::Rc;
 
+pub(super) use so_far::TrailSoFar;
+
 use super::scope::{BindingKind, Scope, step_of};
 use super::{Question, Walker};
-use crate::base::path::{self, Step};
+use crate::base::path::Step;
 use crate::base::value::Value;
 use crate::model::bound::Bound;
 use crate::model::syntax::{Block, Body, Expr, ExprKind, For, Site};
-use crate::model::trail::{End, Hop, Origin, Passage, Place, Trail, Wait};
+use crate::model::trail::{End, Origin, Passage, Trail, Wait};
 
 /// What a resource block says about itself, which feeds none of its attributes.
 const META: [&str; 8] =
     ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection", "timeouts"];
 
 type Steps<'s> = &'s [Step<'static>];
-
-struct Link {
-    hop: Hop,
-    earlier: Option<Rc<Link>>,
-}
-
-/// How an expression was reached.
-#[derive(Clone, Default)]
-pub(super) struct TrailSoFar {
-    last: Option<Rc<Link>>,
-    feeds: Rc<str>,
-    passage: Passage,
-    /// The way has gone inside the attribute that was asked for.
-    is_inside: bool,
-    /// Another value is taken where a file on this way is missing.
-    has_fallback: bool,
-    /// In plan JSON, the key of the instance whose expression picks by `each.key` or `count.index`.
-    likely_key: Option<Step<'static>>,
-}
-
-impl TrailSoFar {
-    pub(super) fn to(path: String) -> Self {
-        Self { feeds: path.into(), ..Self::default() }
-    }
-
-    fn hops(&self) -> Vec<Hop> {
-        let links = std::iter::successors(self.last.as_deref(), |link| link.earlier.as_deref());
-        let mut hops: Vec<Hop> = links.map(|link| link.hop.clone()).collect();
-        hops.reverse();
-        hops
-    }
-
-    fn through(&self, via: Option<String>, site: Option<Site>) -> Self {
-        if via.is_none() && site.is_none() {
-            return self.clone();
-        }
-        let link = Link { hop: Hop { via, place: site.map(Place::Site) }, earlier: self.last.clone() };
-        Self { last: Some(Rc::new(link)), ..self.clone() }
-    }
-
-    /// Inside a text or a hash, the parts of a collection are no parts of the attribute.
-    fn inside(&self, step: &Step<'_>) -> Self {
-        let feeds = if self.passage.is_altered {
-            Rc::clone(&self.feeds)
-        } else {
-            [&*self.feeds, &path::written(std::slice::from_ref(step))].concat().into()
-        };
-        Self { feeds, is_inside: true, ..self.clone() }
-    }
-
-    fn altered(&self) -> Self {
-        Self { passage: Passage { is_altered: true, ..self.passage }, ..self.clone() }
-    }
-
-    fn deciding(&self) -> Self {
-        Self { passage: Passage { is_altered: true, is_deciding: true, ..self.passage }, ..self.clone() }
-    }
-
-    fn perhaps_unused(&self) -> Self {
-        Self { passage: Passage { may_be_unused: true, ..self.passage }, ..self.clone() }
-    }
-
-    fn with_fallback_if(&self, has_fallback: bool) -> Self {
-        Self { has_fallback: self.has_fallback || has_fallback, ..self.clone() }
-    }
-
-    fn conditional_if(&self, is_undecided: bool) -> Self {
-        Self {
-            passage: Passage { is_conditional: self.passage.is_conditional || is_undecided, ..self.passage },
-            ..self.clone()
-        }
-    }
-}
 
 pub(super) struct Follower<'f, 'a> {
     walker: &'f Walker<'a>,
