@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::trail::quoted;
 use crate::base::address::resource_type;
+use crate::base::order::Order;
 use crate::base::path;
 use crate::catalogue::alternatives::{Alternative, AlternativeKind};
 use crate::catalogue::copies::CopiedArgument;
@@ -128,7 +129,7 @@ impl Involved {
             trail.origins.retain(|origin| shown.has(origin) || origin.can_be_unknown());
         }
         // Constants lose their values, so the one that is shown must be the first.
-        trail.origins.sort_by_key(|origin| !shown.has(origin));
+        trail.origins.order_by_key(|origin| !shown.has(origin));
         trail.waits.iter_mut().for_each(quote_if_delay);
         for origin in trail.origins.iter_mut().chain(&mut trail.provider_inputs) {
             if !is_of_all_arguments {

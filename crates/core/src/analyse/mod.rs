@@ -37,6 +37,7 @@ pub use options::Options;
 use summary::Failures;
 
 use crate::advice::run::UnitState;
+use crate::base::order::Order;
 use crate::base::{Error, folder};
 use crate::evidence::context::{self, Context, Trails};
 use crate::evidence::{coverage, function_error, masking, unnamed};
@@ -198,7 +199,7 @@ fn listed_plans(material: &Material<'_>) -> Vec<usize> {
     let is_new = |at: &usize| {
         let listed = plans[*at].instances.iter().filter(|instance| instance.is_listed());
         let mut actions: Vec<_> = listed.map(|instance| (instance.address.as_str(), instance.action)).collect();
-        actions.sort_unstable_by_key(|(address, _)| *address);
+        actions.order_by_key(|(address, _)| *address);
         match plans[*at].header.printed_by.map(|run| material.log.runs[run].unit.as_deref()) {
             None => {
                 seen.insert((None, actions));

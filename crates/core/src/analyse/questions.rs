@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::ranking::{self, Candidate};
 use crate::advice::command::Command;
 use crate::advice::subject::Situation;
+use crate::base::order::Order;
 use crate::evidence::observation::Signs;
 use crate::evidence::observe::is_shown_configured;
 use crate::evidence::sign::Sign;
@@ -31,7 +32,7 @@ pub(super) fn of(situation: &Situation<'_, '_>, shown: &[Signs], first: &Candida
     let open = QuestionId::ALL.into_iter().filter(|question| !situation.graph.material.answers.has(*question));
     let mut deciding: Vec<_> =
         open.filter_map(|question| Some((question, decides(question, situation, shown, first)?))).collect();
-    deciding.sort_by_key(|(_, decides)| Reverse(*decides));
+    deciding.order_by_key(|(_, decides)| Reverse(*decides));
     deciding.into_iter().take(MAX_QUESTIONS).map(|(question, _)| worded(question, situation)).collect()
 }
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::grade::Grade;
+use crate::base::order::Order;
 use crate::catalogue::known_issues::KnownIssue;
 use crate::evidence::blame::Blame;
 use crate::evidence::incident::Evidence;
@@ -93,7 +94,7 @@ impl Observed<'_, '_> {
         let report = self.report.as_ref().filter(|report| report.issue.cause == rule.id);
         let mut observations: Vec<&Observation> =
             self.signs.among(rule.signs).chain(report.and_then(|report| report.sign.as_ref())).collect();
-        observations.sort_by_key(|observation| Reverse(Grade::of(observation.sign, rule)));
+        observations.order_by_key(|observation| Reverse(Grade::of(observation.sign, rule)));
         observations
     }
 }
@@ -103,7 +104,7 @@ pub(super) fn rank(errors: &[Observed<'_, '_>]) -> Vec<Candidate> {
     let mut ranked: Vec<Candidate> = RULES.iter().filter_map(|rule| best_candidate(rule, errors)).collect();
     // Of two that are as firm, the one that explains a real difference matters more.
     let explains_real_difference = |candidate: &Candidate| !errors[candidate.error].symptom.is_cosmetic();
-    ranked.sort_by_key(|one| Reverse((one.grade, one.issue.is_some(), explains_real_difference(one))));
+    ranked.order_by_key(|one| Reverse((one.grade, one.issue.is_some(), explains_real_difference(one))));
     if ranked.is_empty() {
         ranked.push(Candidate::without_sign(UNDETERMINED, errors, 0));
     }

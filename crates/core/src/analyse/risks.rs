@@ -11,6 +11,7 @@ use super::trail;
 use crate::advice::command::{Cli, Command};
 use crate::advice::subject::Subject;
 use crate::base::folder;
+use crate::base::order::Order;
 use crate::base::path::ANY_KEY;
 use crate::evidence::context::Context;
 use crate::evidence::foresee::Forecast;
@@ -46,7 +47,7 @@ pub(super) fn of_plans<'a>(context: &mut Context<'a>, plans: &[usize], assembly:
         let graph = context.graph_of_plan(*at);
         for (rule, check) in checks() {
             let mut forecasts = (check.find)(&graph);
-            forecasts.sort_by_key(|forecast| Reverse(Grade::of(forecast.observation.sign, rule).confidence));
+            forecasts.order_by_key(|forecast| Reverse(Grade::of(forecast.observation.sign, rule).confidence));
             let mut counts: HashMap<&str, usize> = HashMap::new();
             for forecast in &forecasts {
                 let count = counts.entry(&forecast.address).or_default();
@@ -60,7 +61,7 @@ pub(super) fn of_plans<'a>(context: &mut Context<'a>, plans: &[usize], assembly:
         }
         context.note_stops(&graph);
     }
-    foreseen.risks.sort_by_key(|risk| Reverse(risk.confidence));
+    foreseen.risks.order_by_key(|risk| Reverse(risk.confidence));
     foreseen
 }
 

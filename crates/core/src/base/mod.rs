@@ -8,6 +8,7 @@ pub(crate) mod ids;
 pub(crate) mod layers;
 pub(crate) mod limits;
 pub(crate) mod number;
+pub(crate) mod order;
 pub(crate) mod path;
 pub(crate) mod quote;
 pub(crate) mod shape;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::table::{Text, Texts};
 use crate::base::address::{provider_name, resource_type, without_registry};
+use crate::base::order::Order;
 use crate::base::text::glob;
 use crate::base::value::Value;
 use crate::base::version::Version;
@@ -45,7 +46,7 @@ pub(crate) fn matching(diagnostic: &Diagnostic) -> Vec<&'static KnownIssue> {
     let of_kind = KnownIssue::all().iter().filter(|issue| issue.kind == diagnostic.kind);
     let mut fitting: Vec<_> =
         of_kind.filter_map(|issue| Some((issue.specificity(resource_type, diagnostic)?, issue))).collect();
-    fitting.sort_unstable_by_key(|(specificity, issue)| (Reverse(*specificity), issue.id));
+    fitting.order_by_key(|(specificity, issue)| (Reverse(*specificity), issue.id));
     fitting.into_iter().map(|(_, issue)| issue).collect()
 }
 

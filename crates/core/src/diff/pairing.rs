@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::base::order::Order;
 use crate::base::path::Step;
 use crate::base::value::Value;
 
@@ -29,7 +30,7 @@ pub(crate) fn paired(old: &[Value], new: &[Value]) -> Vec<usize> {
         return (0..new.len()).collect();
     }
     let mut free: Vec<usize> = unmoved.into_values().flatten().collect();
-    free.sort_unstable();
+    free.order();
     let is_weighed = open.len() <= MAX_WEIGHED;
     for at in open.into_iter().rev() {
         let likeness = |place: &usize| {

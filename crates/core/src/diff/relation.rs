@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::units::{self, instant};
+use crate::base::order::Order;
 use crate::base::text::collapse_spaces;
 use crate::base::value::Value;
 
@@ -127,7 +128,7 @@ fn text_relation(before: &str, after: &str, spacing: Spacing) -> Relation {
     let sorted = |text: &str| {
         let mut items: Vec<String> =
             text.split([',', ';', '\n']).map(str::trim).filter(|item| !item.is_empty()).map(Into::into).collect();
-        items.sort_unstable();
+        items.order();
         items
     };
     match respelling(before, after) {

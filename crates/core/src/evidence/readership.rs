@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::walk::{Question, Walker};
 use crate::base::address::keyless;
+use crate::base::order::Order;
 use crate::model::syntax::Site;
 
 pub(super) struct Readership {
@@ -30,7 +31,7 @@ impl Readership {
         let from_site = self.by_site.range(Site { end: 0, ..site }..);
         let inside = from_site.take_while(|(inner, _)| inner.file == site.file && inner.start < site.end);
         let mut readers: Vec<&str> = inside.flat_map(|(_, readers)| readers).map(|reader| &**reader).collect();
-        readers.sort_unstable();
+        readers.order();
         readers.dedup();
         readers
     }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::suspect::prefer;
 use crate::base::address::{Address, module_calls};
 use crate::base::folder;
+use crate::base::order::Order;
 use crate::model::configuration::{Configuration, Module, PASTED_FOLDER, Root};
 use crate::model::log::ProviderVersion;
 use crate::model::source_file::Standing;
@@ -214,7 +215,7 @@ impl<'a> Roots<'a> {
             |root: &Root<'a>| root.folder == home || !root.folder.is_empty() && folder::ends_with(home, root.folder);
         keep_least(roots, |root| std::cmp::Reverse(holds_input(root).then_some(root.folder.len())));
         prefer(roots, |root| !root.prefix.is_empty() || !self.index().called.contains(root.folder));
-        roots.sort_by_key(|root| root.folder);
+        roots.order_by_key(|root| root.folder);
     }
 
     /// The lock file of a unit or a root, or else the one that all lock files agree on.

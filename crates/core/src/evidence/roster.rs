@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::base::address::{Address, is_within, keyless};
+use crate::base::order::Order;
 use crate::base::path::ANY_KEY;
 use crate::catalogue::files::FileType;
 use crate::model::event::{Event, Progress};
@@ -54,7 +55,7 @@ impl<'a> Roster<'a> {
         let events = run.map_or(&[][..], |run| &run.events);
         let mut actors = plan.map_or_else(|| logged(events), planned);
         let mut by_type = HashMap::new();
-        actors.sort_unstable_by_key(|actor| actor.address);
+        actors.order_by_key(|actor| actor.address);
         let mut by_resource: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, actor) in actors.iter().enumerate() {
             by_resource.entry(keyless(actor.address)).or_default().push(at);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::syntax::{Body, Expr, Site};
+use crate::base::order::Order;
 
 /// Something at the top of a module that has expressions.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -59,7 +60,7 @@ impl<'a> Contents<'a> {
     pub(crate) fn references(self) -> Vec<Holder> {
         let mut named = Vec::new();
         self.walk(&mut |part| named.extend(Holder::named(&part.names())));
-        named.sort_unstable();
+        named.order();
         named.dedup();
         named
     }
@@ -91,7 +92,7 @@ impl Holders {
             }
             holders.sites.extend(sites.into_iter().map(|site| (site, holder.clone())));
         }
-        holders.sites.sort_unstable();
+        holders.sites.order();
         holders
     }
 

@@ -9,6 +9,7 @@ use std::ops::Range;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::base::layers::{self, base64_runs};
+use crate::base::order::Order;
 use crate::base::text::head;
 use crate::base::value::{MASK, Value};
 
@@ -43,8 +44,8 @@ impl Secrets {
     pub(crate) fn new(marked: &[Value]) -> Self {
         let mut secrets = Self::default();
         marked.iter().for_each(|value| secrets.add_value(value.revealed()));
-        secrets.short.sort_unstable();
-        secrets.needles.sort_unstable();
+        secrets.short.order();
+        secrets.needles.order();
         secrets.needles.dedup();
         secrets.starts = vec![false; if secrets.needles.is_empty() { 0 } else { 1 << 16 }];
         for (at, needle) in secrets.needles.iter().enumerate() {
@@ -152,7 +153,7 @@ impl Secrets {
         }
         if decodings < MAX_DECODINGS {
             found.extend(base64_runs(text).filter(|run| self.is_encoded_in(&text[run.clone()], decodings)));
-            found.sort_unstable_by_key(|copy| copy.start);
+            found.order_by_key(|copy| copy.start);
         }
         found
     }

@@ -23,6 +23,7 @@ use source::Program;
 use typed_arena::Arena;
 
 use crate::base::limits::{MAX_INPUT_BYTES, MAX_PLANS};
+use crate::base::order::Order;
 use crate::base::text::{contains_any, head, visible};
 use crate::base::{Error, folder};
 use crate::model::bound::Bound;
@@ -231,7 +232,7 @@ impl<'a> Reader<'a> {
                 |unit: Option<String>| (0..runs.len()).max_by_key(|at| (runs[*at].unit == unit, runs[*at].has_failed));
             header.printed_by = header.printed_by.or(header.printed_in.take().and_then(of_unit));
         }
-        material.recorded.sort_by(|one, other| one.address.cmp(&other.address));
+        material.recorded.order_by(|one, other| one.address.cmp(&other.address));
         let mut marked: Vec<_> = material.plans.iter_mut().flat_map(|plan| std::mem::take(&mut plan.marked)).collect();
         for diagnostic in &mut material.log.diagnostics {
             diagnostic.source.name.clone_from(&material.names[diagnostic.source.input]);

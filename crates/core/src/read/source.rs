@@ -6,6 +6,7 @@ use super::{hcl, lock_file, terragrunt};
 use crate::base::Error;
 use crate::base::folder::{self, file_name};
 use crate::base::limits::{MAX_SOURCE_FILE_BYTES, MAX_SOURCE_FILES};
+use crate::base::order::Order;
 use crate::base::text::visible;
 use crate::base::value::Value;
 use crate::model::Input;
@@ -100,7 +101,7 @@ pub(super) fn read<'a>(inputs: &[Input<'a>], notes: &mut Vec<Note>) -> Result<Co
     if files.len() > MAX_SOURCE_FILES {
         return Err(Error::TooManyFiles);
     }
-    files.sort_by(|one, other| one.0.cmp(&other.0));
+    files.order_by(|one, other| one.0.cmp(&other.0));
     files.dedup_by(|one, other| one.0 == other.0);
     let mut units = Vec::new();
     for (name, input) in files {

@@ -10,6 +10,7 @@ pub use super::way::{Stop, StopKind};
 use super::{author, incident, risk, workaround};
 use crate::analyse::reference::Page;
 use crate::base::address::keyless;
+use crate::base::order::Order;
 use crate::base::text::{code, code_list, count};
 use crate::report::{Confidence, Incident, Outcome, PlannedChange, Report, Risk, RunSteps};
 
@@ -34,7 +35,7 @@ fn alike<'r>(incidents: impl Iterator<Item = &'r Incident>) -> Vec<Vec<&'r Incid
         );
         (one.address.as_deref().map(keyless), path, cause, culprit, one.state.outcome)
     });
-    groups.sort_by_key(|group| std::cmp::Reverse((incident::state_tone(group[0].state.outcome), group.len())));
+    groups.order_by_key(|group| std::cmp::Reverse((incident::state_tone(group[0].state.outcome), group.len())));
     groups
 }
 
@@ -168,7 +169,7 @@ fn verdict(report: &Report, groups: &[Vec<&Incident>]) -> Block {
 /// The causes, the commonest first, after what was destroyed.
 fn overview(report: &Report) -> Vec<Block> {
     let mut by_cause = grouped(report.incidents.iter().flat_map(|one| one.causes.first()), |cause| &cause.title);
-    by_cause.sort_by_key(|causes| std::cmp::Reverse(causes.len()));
+    by_cause.order_by_key(|causes| std::cmp::Reverse(causes.len()));
     let harmed = [
         (Outcome::Destroyed, "Already destroyed"),
         (Outcome::Tainted, "Tainted"),

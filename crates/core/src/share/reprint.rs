@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::base::order::Order;
 use crate::base::text::visible;
 use crate::base::value::Value;
 use crate::model::diagnostic::Diagnostic;
@@ -34,7 +35,7 @@ pub(super) fn log(log: &Log) -> String {
     let firsts: std::collections::HashMap<_, _> =
         order.iter().enumerate().rev().map(|(place, run)| (&log.runs[*run].unit, place)).collect();
     let mut runs: Vec<usize> = (0..log.runs.len()).collect();
-    runs.sort_by_key(|run| {
+    runs.order_by_key(|run| {
         (log.runs[*run].unit.is_some(), firsts.get(&log.runs[*run].unit).copied().unwrap_or(usize::MAX))
     });
     let mut out = versions(hints);

@@ -6,6 +6,7 @@ use crate::advice::edit::Edit;
 use crate::advice::remedy::*;
 use crate::advice::subject::Subject;
 use crate::base::address::resource_type;
+use crate::base::order::Order;
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
 use crate::model::syntax::ExprKind;
@@ -41,7 +42,7 @@ pub(crate) fn normalised(subject: &Subject<'_, '_>, all: &[Respelling<'_>]) -> O
         }
         edits.push(converted(subject, one)?);
     }
-    edits.sort_by_key(Edit::site);
+    edits.order_by_key(Edit::site);
     edits.dedup();
     Some(Remedy {
         id: RemedyId::MatchValue,

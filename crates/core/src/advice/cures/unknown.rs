@@ -8,6 +8,7 @@ use crate::advice::obstacle::Obstacle;
 use crate::advice::remedy::*;
 use crate::advice::subject::Subject;
 use crate::base::address::Address;
+use crate::base::order::Order;
 use crate::base::path;
 use crate::catalogue::hazards::{Hazard, HazardKind};
 use crate::evidence::graph::Graph;
@@ -97,7 +98,7 @@ fn by_block<'s, 'a>(subject: &Subject<'_, 'a>, suspects: &[&'s Suspect]) -> Vec<
         };
         block.suspects.push(suspect);
         block.triggers.names.extend(own.names);
-        block.triggers.names.sort_unstable();
+        block.triggers.names.order();
         block.triggers.names.dedup();
         if own.unknown == Unknown::AlsoWhenItStays {
             block.triggers.unknown = own.unknown;
@@ -114,7 +115,7 @@ fn triggers(subject: &Subject<'_, '_>, culprit: &Suspect, resource: &Body) -> Tr
     let mut names: Vec<&str> = arguments.chain(resource.blocks.iter().map(|block| block.generated_name())).collect();
     // A write-only argument is null in every plan.
     names.retain(|name| !META.contains(name) && !name.ends_with("_wo"));
-    names.sort_unstable();
+    names.order();
     names.dedup();
     if culprit.is_argument() {
         names.retain(|name| *name == path::root(&culprit.path));

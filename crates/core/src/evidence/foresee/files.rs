@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::file_outlook::outlook;
 use super::forecast::Forecast;
 use super::outlook::Outlook;
+use crate::base::order::Order;
 use crate::base::value::Value;
 use crate::evidence::graph::Graph;
 use crate::evidence::reason::{Fact, reason};
@@ -31,7 +32,7 @@ pub(crate) fn rewritten_files(graph: &Graph<'_>) -> Vec<Forecast> {
             writes.extend(writers.map(|writer| (outlook(graph, victim, &writer, origin), writer, origin)));
         }
         writes.retain(|(outlook, ..)| *outlook != Outlook::Stays);
-        writes.sort_by_key(|(outlook, _, origin)| (*outlook != Outlook::Changes, !origin.reads_contents()));
+        writes.order_by_key(|(outlook, _, origin)| (*outlook != Outlook::Changes, !origin.reads_contents()));
         let mut told = HashSet::new();
         for (outlook, writer, origin) in writes.into_iter().filter(|(_, _, origin)| told.insert(&origin.feeds)) {
             let named = Fact::instance(&writer.address);

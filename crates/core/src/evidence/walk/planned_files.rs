@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::Walker;
 use crate::base::address::keyless;
 use crate::base::folder;
+use crate::base::order::Order;
 use crate::base::text::glob;
 use crate::catalogue::files::FileType;
 use crate::model::plan::{Action, Plan};
@@ -40,6 +41,6 @@ fn index<'a>(plan: &'a Plan<'a>) -> PlannedFiles<'a> {
             _ => *files = None,
         }
     }
-    by_block.values_mut().flatten().for_each(|files| files.sort_unstable());
+    by_block.values_mut().flatten().for_each(|files| files.order());
     by_block
 }

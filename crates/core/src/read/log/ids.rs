@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::base::order::Order;
 use crate::model::diagnostic::Diagnostic;
 use crate::report::{Change, Kind};
 
@@ -26,7 +27,7 @@ impl Ids {
     /// Names in each diagnostic the one other instance whose id went from its earlier value to its later.
     pub(super) fn mark_holders(self, diagnostics: &mut [Diagnostic]) {
         let mut changed: Vec<_> = self.0.into_iter().filter(|(_, (old, new))| old != new && !old.is_empty()).collect();
-        changed.sort_unstable();
+        changed.order();
         changed.truncate(MAX_SEARCHED);
         for diagnostic in diagnostics {
             if diagnostic.kind != Kind::InconsistentFinalPlan || diagnostic.change() != Change::ValueChanged {

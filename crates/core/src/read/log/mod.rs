@@ -20,6 +20,7 @@ use scanner::Scanner;
 
 use super::printed_plan;
 use super::unwrap::{self, Line, Lines, Passage, Sink};
+use crate::base::order::Order;
 use crate::base::text::{clip, head, visible};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::event::Event;
@@ -84,7 +85,7 @@ impl LogReader {
         }
         if is_interleaved {
             let has_no_unit = |one: &Diagnostic| self.runs.all[one.run].unit.is_none();
-            self.log.diagnostics[first_new..].sort_by_key(|one| (has_no_unit(one), one.source.first_line));
+            self.log.diagnostics[first_new..].order_by_key(|one| (has_no_unit(one), one.source.first_line));
         }
         if self.log.diagnostics.len() > first_new
             && let Some(line) = doubt

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Follower, TrailSoFar};
 use crate::base::address::{Address, is_within};
+use crate::base::order::Order;
 use crate::base::text::{any_glob, glob};
 use crate::base::value::Value;
 use crate::base::{folder, path};
@@ -132,7 +133,7 @@ impl<'a> Follower<'_, 'a> {
                 _ => writers.push(writer),
             }
         }
-        writers.sort_by(|one, other| one.pattern.cmp(&other.pattern));
+        writers.order_by(|one, other| one.pattern.cmp(&other.pattern));
         writers
     }
 
