@@ -197,3 +197,34 @@ fn a_label_does_not_make_a_generation_unknown() {
         "{result}"
     );
 }
+
+#[test]
+fn of_two_calls_of_a_module_the_one_with_a_written_file_is_the_victim() {
+    let call = |name: &str, path: &str| format!("module \"{name}\" {{\n  source = \"./m\"\n  path = {path}\n}}\n");
+    let root = "resource \"local_file\" \"f\" {\n  filename = \"f\"\n  content = var.text\n}\n".to_owned()
+        + &call("a", "\"other\"")
+        + &call("b", "local_file.f.filename");
+    let inner = "variable \"path\" {}\n".to_owned() + &reader("file(var.path)");
+    let files = [("main.tf", root.as_str()), ("m/main.tf", &inner)];
+    let log = "local_file.f: Creating...\n\nError: Error in function call\n\n  on m/main.tf line 3, in resource \"a_b\" \"c\":\n   \
+        3:   v = 0\n\nCall to function \"file\" failed: function returned an inconsistent result.\n";
+    let incident = &explained(log, &files).incidents[0];
+    assert_eq!(incident.address.as_deref(), Some("module.b.a_b.c"));
+    let result = applied(incident.workarounds.iter().find_map(|one| one.patch.as_deref()).unwrap(), &files);
+    assert_eq!(result[0].matches("file_written = local_file.f.id").count(), 1);
+    assert!(
+        result[1].contains("default = \"\"")
+            && result[1].contains("file(element([var.path], length(var.file_written)))")
+    );
+}
+
+#[test]
+fn a_resource_waits_for_what_triggers_its_replacement() {
+    let source = |path: &str| {
+        "resource \"null_resource\" \"n\" {\n  provisioner \"local-exec\" {\n    command = \"sh make.sh out\"\n  }\n}\n"
+            .to_owned()
+            + &reader(&format!("file({path})\n  lifecycle {{\n    replace_triggered_by = [null_resource.n]\n  }}"))
+    };
+    let log = "null_resource.n: Creating...\n".to_owned() + &error("a_b.c", ".v", "one", "two");
+    assert_eq!(cured(&log, &source(r#""out/f""#)).1, Some(source(r#"element(["out/f"], length(null_resource.n.id))"#)));
+}

@@ -284,3 +284,18 @@ fn an_unknown_is_dropped_only_where_terraform_cannot_do_without_it() {
         assert!(risks(known).is_empty(), "{known}");
     }
 }
+
+#[test]
+fn a_new_value_that_is_only_tested_for_being_set_is_taken() {
+    let risks = |condition: &str| {
+        let source = format!(
+            "resource \"x_y\" \"z\" {{}}\nresource \"random_pet\" \"p\" {{\n  keepers = {condition} ? null : {{ a = x_y.z.id }}\n}}\n"
+        );
+        let upstream = change("x_y.z", &["create"], Value::Null, json!({}), json!({ "id": true, "on": true }));
+        let victim =
+            change("random_pet.p", &["update"], json!({ "keepers": null }), json!({}), json!({ "keepers": true }));
+        confidences(&source, vec![upstream, victim])
+    };
+    assert_eq!(risks("x_y.z.id == null"), ["likely"]);
+    assert_eq!(risks("x_y.z.on"), ["possible"]);
+}

@@ -111,3 +111,14 @@ fn a_read_of_the_very_object_keeps_its_depends_on() {
     assert_eq!(report.incidents[0].causes[0].id, "deferred-data-source");
     assert!(report.incidents[0].workarounds.iter().all(|workaround| workaround.id != "remove-depends-on"));
 }
+
+#[test]
+fn a_file_is_not_frozen_in_the_plan_while_a_step_can_write_it() {
+    let source = "resource \"null_resource\" \"n\" {\n  provisioner \"local-exec\" {\n    command = \"make\"\n  }\n}\n\
+        resource \"a_b\" \"c\" {\n  v = filemd5(\"f\")\n}\n";
+    let has_patch = |progress: &str| {
+        let log = progress.to_owned() + &error("a_b.c", ".v", "one", "two");
+        cure(&log, &[("main.tf", source)], "read-once").patch.is_some()
+    };
+    assert_eq!([has_patch(""), has_patch("null_resource.n: Creating...\n")], [true, false]);
+}

@@ -15,6 +15,8 @@ pub(crate) enum Obstacle {
     GivenOutside,
     /// Several instances or callers share the line, and can need other values.
     Shared,
+    /// A step of the run that can have written the file.
+    PossibleWriter(String),
     Installed(String),
     Outside(String),
     Generated(String),
@@ -42,6 +44,13 @@ impl fmt::Display for Obstacle {
             Self::Form => write!(f, "the expression has a form that cannot be rewritten without risk to its meaning"),
             Self::GivenOutside => write!(f, "the value is given to a root variable, outside the source"),
             Self::Shared => write!(f, "other instances or callers share that line, and can need other values"),
+            Self::PossibleWriter(step) => {
+                write!(
+                    f,
+                    "{} can have written the file, and a read in the plan would then keep the old one",
+                    code(step)
+                )
+            }
             Self::Installed(file) => {
                 write!(
                     f,

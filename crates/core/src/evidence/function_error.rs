@@ -11,6 +11,9 @@ use crate::model::configuration::Root;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::syntax::Site;
 
+/// Among more readers than this, one that stands out is not worth tracing them all.
+const MAX_READERS: usize = 64;
+
 /// The victim of each function error that does not name an instance, by the error's place in the log.
 pub(crate) fn victims<'a>(material: &'a Material<'a>) -> Vec<(usize, String)> {
     let diagnostics = &material.log.diagnostics;
@@ -77,5 +80,16 @@ fn fed_instance(graph: &Graph<'_>, line: Site, named: Option<&str>) -> Option<St
     // An instance's arguments are evaluated before its step begins.
     let has_not_begun = |actor: &Actor<'_>| !graph.logged().begun.contains(actor.address);
     let acting = readers.iter().find_map(|reader| graph.roster().instances_of_block(reader).find(has_not_begun));
-    acting.map(|actor| actor.address).or(readers.first().copied()).map(str::to_owned)
+    if let Some(actor) = acting {
+        return Some(actor.address.to_owned());
+    }
+    // Each call of a module can give the line another path.
+    let mut of_written = readers.iter().take(MAX_READERS).filter(|reader| reads_written_file(graph, reader, line));
+    of_written.next().or(readers.first()).map(|reader| (*reader).to_owned())
+}
+
+fn reads_written_file(graph: &Graph<'_>, reader: &str, line: Site) -> bool {
+    let trail = graph.feeds(reader).unwrap_or_default();
+    let is_on_line = |site: Site| site.file == line.file && site.start < line.end && line.start < site.end;
+    trail.origins.iter().any(|origin| origin.site().is_some_and(is_on_line) && !graph.file_writers(origin).is_empty())
 }

@@ -273,7 +273,7 @@ impl<'a> Graph<'a> {
         walkers.flat_map(|walker| walker.stops.notes()).chain(self.memory.stops.notes()).collect()
     }
 
-    pub(super) fn can_write_files(&self, address: &str) -> bool {
+    pub(crate) fn can_write_files(&self, address: &str) -> bool {
         self.source.as_ref().is_none_or(|walker| walker.survey().can_write_files(address))
     }
 

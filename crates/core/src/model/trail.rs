@@ -42,7 +42,7 @@ pub(crate) struct Hop {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Wait {
-    /// The block that has `depends_on`. `None` where a data source waits for what its arguments refer to.
+    /// The block that has `depends_on`. `None` where it waits for what it refers to.
     pub holder: Option<String>,
     /// Resources and modules, in the order in which they are written.
     pub targets: Vec<String>,

@@ -130,8 +130,9 @@ fn check_names(addition: &Addition<'_>, all: &[Addition<'_>], tree: &CallTree<'_
     if let Some(missing) = addition.referenced.iter().find(|holder| !is_old(holder) && !is_new(holder)) {
         return Err(Obstacle::Undeclared(spelt(missing)));
     }
-    // The other calls of a module would lack its new input.
-    let has_new_input = addition.declared.iter().any(|holder| matches!(holder, Holder::Variable(_)));
+    // The other calls of a module would lack a new input that has no default.
+    let has_new_input = addition.declared.iter().any(|holder| matches!(holder, Holder::Variable(_)))
+        && !addition.words.iter().any(|word| word == "default");
     let mut calls: Vec<_> = tree.of_folder(addition.folder).iter().map(|&node| tree.nodes[node].parent).collect();
     calls.retain(Option::is_some);
     let call_site =

@@ -20,6 +20,8 @@ pub(super) struct Bridge<'b, 'a> {
     pub place: &'b Enclosure<'a>,
     /// What to call the new outputs and variables.
     pub name: &'b str,
+    /// What serves the other callers of a module that gets a new variable, if anything can.
+    pub default: Option<&'b str>,
 }
 
 impl Bridge<'_, '_> {
@@ -50,7 +52,9 @@ impl Bridge<'_, '_> {
             inner += &format!("module.{call}{key}.");
             let module = root.module(&inner).ok_or(Obstacle::Form)?.module;
             let name = free_name(module, &Holder::Variable, self.name);
-            let variable = block(&format!("variable \"{name}\""), &[vec!["type = string".to_owned()]]);
+            let lines =
+                ["type = string".to_owned()].into_iter().chain(self.default.map(|value| format!("default = {value}")));
+            let variable = block(&format!("variable \"{name}\""), &[lines.collect()]);
             edits.push(Edit::Append { block: caller, lines: format!("{name} = {expression}") });
             edits.push(Edit::AddBlock { after: last_block(module, &module.variables)?, text: variable });
             expression = format!("var.{name}");

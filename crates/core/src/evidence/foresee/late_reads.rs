@@ -25,7 +25,8 @@ pub(crate) fn nulls_of_late_reads(graph: &Graph<'_>) -> Vec<Forecast> {
     let mut forecasts = Vec::new();
     for (victim, trail) in graph.fed_by(&may_be_read) {
         let mut told = HashSet::new();
-        for origin in trail.origins.iter().filter(|origin| !origin.passage.is_deciding) {
+        for origin in trail.origins.iter().filter(|origin| !origin.passage.is_deciding || origin.reference().is_some())
+        {
             let is_gap = matches!(origin.end, End::Gap(_));
             let is_read_late = is_gap || !graph.suspects_at(origin, PlannedAs::NullUntilRead).is_empty();
             if is_read_late && told.insert(&origin.feeds) {

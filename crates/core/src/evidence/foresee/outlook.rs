@@ -1,5 +1,7 @@
 //! What will become of a value that the plan does not show.
 
+use std::rc::Rc;
+
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
 use crate::catalogue::providers::stores_verbatim;
@@ -7,6 +9,7 @@ use crate::evidence::changed_text::TELLING_LENGTH;
 use crate::evidence::graph::Graph;
 use crate::evidence::suspect::{PlannedAs, Suspect};
 use crate::model::plan::Action;
+use crate::model::trail::Origin;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Outlook {
@@ -37,8 +40,19 @@ impl Graph<'_> {
             _ => self.outlook(source),
         };
         let sources = self.suspects(&trail, PlannedAs::Unknown);
-        let of_sources =
-            sources.iter().map(|source| if source.surely_feeds() { of_source(source) } else { Outlook::Open });
+        // A value that is only tested for being set is taken, once it is new.
+        let choosers = trail.origins.iter().filter(|origin| origin.passage.is_deciding && origin.can_be_unknown());
+        let is_taken = |source: &Suspect| {
+            let is_itself = |chooser: &Rc<Origin>| {
+                chooser
+                    .reference()
+                    .zip(source.reference())
+                    .is_some_and(|(one, own)| one.pattern == own.pattern && one.path == own.path)
+            };
+            let tests_itself = choosers.clone().count() > 0 && choosers.clone().all(is_itself);
+            source.surely_feeds() || tests_itself && !source.passage().is_deciding
+        };
+        let of_sources = sources.iter().map(|source| if is_taken(source) { of_source(source) } else { Outlook::Open });
         let outlook = of_sources.max().unwrap_or(Outlook::Open);
         if trail.origins.iter().any(|origin| origin.is_always_unknown() && !origin.passage.is_conditional) {
             return Outlook::Changes;

@@ -104,14 +104,16 @@ impl BuildStep {
         name != UNKNOWN_PART && self.written.iter().any(|written| written == name)
     }
 
-    /// Whether a script is given the file's folder, or its name without the extension, as one is that writes there.
+    /// Whether a script is given the file, its folder, or its name without the extension, as one is that writes there.
     pub(super) fn names_place_of(&self, path: &str) -> bool {
         let path = folder::join("", path);
         let stem = path.rsplit_once('.').map_or("", |(stem, _)| stem);
         let is_named = |place: &str| {
             !place.is_empty() && !place.contains(UNKNOWN_PART) && self.named.iter().any(|word| word == place)
         };
-        is_named(folder::parent(&path)) || is_named(stem)
+        // One that is given the file itself may only read it, unless other files are what it runs for.
+        let is_output = is_named(&path) && !self.inputs.is_empty();
+        is_output || is_named(folder::parent(&path)) || is_named(stem)
     }
 
     pub(super) fn is_run_by_change_of(&self, path: &str) -> bool {

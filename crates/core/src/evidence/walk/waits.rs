@@ -12,20 +12,20 @@ use crate::model::trail::{Place, Wait};
 const NO_RESOURCES: [&str; 9] = ["var", "local", "module", "data", "path", "each", "count", "terraform", "ephemeral"];
 
 impl<'a> Walker<'a> {
-    /// The `depends_on` of a block, and of each module call round it.
+    /// The `depends_on` of a block and of each module call round it, and what triggers the block's replacement.
     pub(super) fn waits(&self, address: &Address<'_>, body: &'a Body, scope: &Scope<'a>) -> Vec<Wait> {
-        let mut waits = Vec::new();
+        let targets = |list: &Expr, module: &str| -> Vec<String> {
+            let target = |(name, steps): (&str, Vec<_>)| format!("{module}{name}{}", written_address(&steps));
+            list.items().iter().filter_map(literal_steps).map(target).collect()
+        };
+        let triggers = body.lifecycle("replace_triggered_by").map(|list| targets(list, &scope.frame.address));
+        let mut waits = Vec::from_iter(triggers.map(|targets| Wait { targets, ..Wait::default() }));
         let (mut body, mut frame, mut holder) = (body, &scope.frame, address.resource());
         loop {
             if let Some(list) = body.argument("depends_on") {
-                let target = |item| {
-                    literal_steps(item)
-                        .map(|(name, steps)| format!("{}{name}{}", frame.address, written_address(&steps)))
-                };
-                let targets = list.value.items().iter().filter_map(target).collect();
                 waits.push(Wait {
                     holder: Some(holder.replace(path::ANY_KEY, "")),
-                    targets,
+                    targets: targets(&list.value, &frame.address),
                     place: list.site.map(Place::Site),
                 });
             }

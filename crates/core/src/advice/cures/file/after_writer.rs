@@ -14,6 +14,9 @@ use crate::base::address::Address;
 use crate::evidence::suspect::Suspect;
 use crate::model::syntax::{Expr, ExprKind, Site};
 
+/// With an empty id, a caller reads its file in the plan, as before.
+const CARRIER: (&str, Option<&str>) = ("file_written", Some("\"\""));
+
 pub(crate) fn after_writer(subject: &Subject<'_, '_>) -> Option<Remedy> {
     let writer = subject.blame.culprit_or_sibling()?;
     Some(Remedy {
@@ -35,9 +38,9 @@ fn after_writer_in_source(subject: &Subject<'_, '_>, writer: &Suspect) -> Result
     // The id of its own writer leaves alone the instances whose files stay as they are.
     let is_exact = !subject.blame.origin.as_ref().is_some_and(|origin| origin.has_inexact_writer())
         && subject.blame.culprit.is_some();
-    let (mut edits, id) = match call.bring(subject, &address, "{}.id", "file_written") {
+    let (mut edits, id) = match call.bring(subject, &address, "{}.id", CARRIER) {
         Ok(own_id) if is_exact && !address.key.is_empty() => own_id,
-        _ => call.bring(subject, &address, &all_ids(address.local, resource), "file_written")?,
+        _ => call.bring(subject, &address, &all_ids(address.local, resource), CARRIER)?,
     };
     // Terraform compares each call with any earlier one of the same arguments, so none may stay behind in the plan.
     // A test for the file, and a listing of its folder, have to wait too.

@@ -79,17 +79,25 @@ impl<'a> FileCall<'a> {
         all.find(holds_call).map(str::to_owned).ok_or(Obstacle::Form)
     }
 
-    /// Carries an expression of the writer's module to the call. `{}` in it stands for the writer's instance.
+    /// Carries an expression of the writer's module to the call. `{}` in it stands for the writer's instance. `name`
+    /// and `default` are those of the variables on the way.
     pub(super) fn bring(
         &self,
         subject: &Subject<'_, 'a>,
         writer: &Address<'_>,
         expression: &str,
-        name: &str,
+        (name, default): (&str, Option<&str>),
     ) -> Result<(Vec<Edit>, String), Obstacle> {
         let (graph, to) = (subject.graph, self.module(subject, writer)?);
-        let bridge =
-            Bridge { graph, from: writer.module, to: &to, victim: subject.address(), place: &self.enclosure, name };
+        let bridge = Bridge {
+            graph,
+            from: writer.module,
+            to: &to,
+            victim: subject.address(),
+            place: &self.enclosure,
+            name,
+            default,
+        };
         if !expression.contains("{}") {
             return bridge.carry(expression.to_owned());
         }

@@ -67,7 +67,7 @@ fn from_writer_in_source(subject: &Subject<'_, '_>, writer: &Suspect, row: &File
     let name =
         if call.function == "templatefile" { "template" } else { call.function.strip_prefix("file").unwrap_or("") };
     let name = format!("file_{}", if name.is_empty() { "content" } else { name });
-    let (mut edits, read) = call.bring(subject, &address, &call.read_from(row.reads, "{}")?, &name)?;
+    let (mut edits, read) = call.bring(subject, &address, &call.read_from(row.reads, "{}")?, (&name, None))?;
     // A test for the file would still look at the disk.
     let guard = call.enclosure.parent().filter(|parent| is_guard_of(subject.graph, parent, &call));
     match guard.and_then(|guard| guard.site) {

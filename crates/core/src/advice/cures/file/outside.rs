@@ -7,7 +7,7 @@ use crate::advice::enclosure::is_movable;
 use crate::advice::obstacle::Obstacle;
 use crate::advice::remedy::*;
 use crate::advice::subject::Subject;
-use crate::base::address::{Address, parent_module};
+use crate::base::address::{Address, keyless, parent_module, resource_type};
 use crate::base::text::is_identifier;
 use crate::catalogue::files::FileType;
 use crate::evidence::reason::Fact;
@@ -22,7 +22,7 @@ pub(crate) fn through_data_source(subject: &Subject<'_, '_>) -> Remedy {
         detail: "A `local_file` data source keeps its result in the plan. Take the attribute of the same form: contents for contents, \
             and a hash of the same algorithm and encoding.",
         risk: Caution,
-        cost: "The file's contents are stored in state, and it needs the `hashicorp/local` provider, {since} or later.",
+        cost: "It misses what the apply itself writes, keeps the file in state, and needs `hashicorp/local` {since} or later.",
         fails_when: Some("The provider opens the file itself, and compares it with an earlier hash."),
         edits: through_data_in_source(subject),
         new_value: NewValue::Same,
@@ -35,6 +35,12 @@ pub(crate) fn through_data_source(subject: &Subject<'_, '_>) -> Remedy {
 fn through_data_in_source(subject: &Subject<'_, '_>) -> Result<Vec<Edit>, Obstacle> {
     let (graph, call) = (subject.graph, FileCall::of(subject)?);
     let (row, victim) = FileType::reader().zip(Address::scan(subject.address())).ok_or(Obstacle::Form)?;
+    let writes_files =
+        |address: &str| graph.can_write_files(address) || FileType::writer(resource_type(address)).is_some();
+    let is_other = |address: &str| keyless(address) != keyless(victim.text);
+    if let Some(step) = graph.actors().iter().find(|actor| is_other(actor.address) && writes_files(actor.address)) {
+        return Err(Obstacle::PossibleWriter(step.address.to_owned()));
+    }
     // A call that only some branches or instances make must not become a read that always happens.
     let branches = |outer: &&Expr| matches!(outer.kind, ExprKind::Conditional(_) | ExprKind::For(_));
     let is_guarded = call.has_fallback() || call.enclosure.ancestors.iter().any(branches);
