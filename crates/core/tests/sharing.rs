@@ -151,3 +151,21 @@ fn stand_ins_keep_what_a_diagnosis_rests_on() {
         assert!(!excerpt.text.contains("123456") && !excerpt.text.contains("falcon"), "{}", excerpt.text);
     }
 }
+
+#[test]
+fn a_redacted_report_keeps_a_risk_whose_evidence_it_lacks() {
+    let source = "resource \"x_y\" \"z\" {\n  for_each = var.all\n}\n\
+        resource \"a_b\" \"c\" {\n  secret = jsonencode([for one in x_y.z : one.note])\n}\n";
+    let old = json!({ "note": "" });
+    let changes = vec![
+        common::change("x_y.z[\"b\"]", &["create"], serde_json::Value::Null, json!({ "note": null }), json!({})),
+        common::change("x_y.z[\"a\"]", &["no-op"], old.clone(), old, json!({})),
+        common::update("a_b.c", json!({ "secret": "[]" }), json!({ "secret": "[\"falcon\",null]" })),
+    ];
+    let plan = common::plan(changes, json!({})).to_string();
+    let inputs = [Input::new("main.tf", source), Input::new("plan.json", &plan)];
+    let report = share::redacted(&inputs, &Options::default(), &Choices::default()).unwrap().report;
+    assert_eq!((report.risks[0].cause.as_str(), report.risks[0].confidence.as_str()), ("null-vs-empty", "likely"));
+    assert!(report.summary.contains("likely to fail"), "{}", report.summary);
+    assert!(!serde_json::to_string(&report).unwrap().contains("falcon"));
+}

@@ -10,6 +10,7 @@ mod plan;
 mod preview;
 mod redact;
 mod reprint;
+mod risks;
 mod secrets;
 mod shorten;
 mod stand_in;
@@ -17,13 +18,12 @@ mod tracker;
 mod vocabulary;
 mod words;
 
-use std::collections::HashSet;
-
 pub use choices::{Choices, Replacements};
 use draft::{Draft, Length};
 pub use link::{link, open};
 use plan::Extent;
 pub use preview::pieces;
+use risks::keep_risks_of;
 pub use tracker::{Tracker, is_repository, tracker, tracker_in};
 use typed_arena::Arena;
 
@@ -214,10 +214,7 @@ fn take_places_from(original: &Report, report: &mut Report, name: &mut dyn FnMut
     for (plan, original) in report.plans.iter_mut().zip(&original.plans) {
         plan.name = name(&original.name);
     }
-    // The copy has no comments, so what one silenced would be back.
-    let foreseen: HashSet<(String, &str)> =
-        original.risks.iter().map(|risk| (name(&risk.address), &*risk.cause)).collect();
-    report.risks.retain(|risk| foreseen.contains(&(risk.address.clone(), &risk.cause)));
+    keep_risks_of(original, report, name);
     report.unread_plans = original.unread_plans;
     report.notes = original.notes.iter().map(|note| name(note)).collect();
     let account = &mut report.account;
