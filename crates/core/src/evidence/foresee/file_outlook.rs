@@ -15,21 +15,41 @@ use crate::model::trail::{End, Origin};
 pub(super) fn outlook(graph: &Graph<'_>, victim: &str, writer: &Suspect, origin: &Origin) -> Outlook {
     let Some(action) = writer.action else { return Outlook::Open };
     let file_type = Address::scan(&writer.address).and_then(|address| FileType::writer(address.typed()));
-    // A test for the file only chooses between the file and nothing, so it leaves no doubt that the file is read.
-    let is_taken = writer.surely_feeds() || writer.is_certain && origin.has_fallback();
     let may_be_missing = origin.has_fallback() || !origin.reads_contents();
-    let of_file = match (action, file_type) {
-        (Action::Delete, _) if !origin.reads_contents() => Outlook::Changes,
-        (Action::Create, _) if may_be_missing && is_missing(graph, victim, writer, origin) => Outlook::Changes,
-        (Action::Create, _) if !origin.reads_contents() => Outlook::Open,
-        (_, Some(_)) if !origin.reads_contents() && action != Action::Read => Outlook::Stays,
-        _ if !origin.reads_contents() || !is_taken => Outlook::Open,
-        (Action::Read, _) => of_late_read(graph, &writer.address, file_type),
-        (_, Some(file_type)) => of_contents(graph, &writer.address, file_type),
-        (_, None) => of_triggers(graph, &writer.address),
+    let of_file = if action == Action::Create && may_be_missing && is_missing(graph, victim, writer, origin) {
+        Outlook::Changes
+    } else if origin.reads_contents() {
+        of_bytes(graph, writer, origin, file_type)
+    } else {
+        of_existence(action, file_type)
     };
     let is_surely_read = file_type.is_none() || action == Action::Read || origin.reads_all_written();
     if is_surely_read { of_file } else { of_file.min(Outlook::Open) }
+}
+
+/// For a function that only tests for the file, or lists it.
+fn of_existence(action: Action, file_type: Option<&FileType>) -> Outlook {
+    match action {
+        Action::Delete => Outlook::Changes,
+        Action::Create | Action::Read => Outlook::Open,
+        _ if file_type.is_some() => Outlook::Stays,
+        _ => Outlook::Open,
+    }
+}
+
+fn of_bytes(graph: &Graph<'_>, writer: &Suspect, origin: &Origin, file_type: Option<&FileType>) -> Outlook {
+    // A test for the file only chooses between the file and nothing, so it leaves no doubt that the file is read.
+    let is_taken = writer.surely_feeds() || writer.is_certain && origin.has_fallback();
+    if !is_taken {
+        return Outlook::Open;
+    }
+    if writer.action == Some(Action::Read) {
+        return of_late_read(graph, &writer.address, file_type);
+    }
+    match file_type {
+        Some(file_type) => of_contents(graph, &writer.address, file_type),
+        None => of_triggers(graph, &writer.address),
+    }
 }
 
 /// A file is tested for, or given a fallback, because it is missing until its writer first runs. But it can be checked in.
