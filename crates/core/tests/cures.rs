@@ -228,3 +228,17 @@ fn a_resource_waits_for_what_triggers_its_replacement() {
     let log = "null_resource.n: Creating...\n".to_owned() + &error("a_b.c", ".v", "one", "two");
     assert_eq!(cured(&log, &source(r#""out/f""#)).1, Some(source(r#"element(["out/f"], length(null_resource.n.id))"#)));
 }
+
+#[test]
+fn an_output_that_repeats_an_input_is_unknown_and_never_stale() {
+    let source = |attribute: &str| {
+        format!(
+            "resource \"terraform_data\" \"d\" {{\n  input = var.v\n}}\nresource \"aws_vpc\" \"v\" {{}}\n\
+             provider \"aws\" {{\n  default_tags {{\n    tags = {{ a = terraform_data.d.{attribute} }}\n  }}\n}}\n"
+        )
+    };
+    let problem = detail("aws_vpc.v", r#".tags_all: new element "a" has appeared"#);
+    let log =
+        format!("terraform_data.d: Modifying...\nError: Provider produced inconsistent final plan\n\n{problem}\n");
+    assert_eq!(cured(&log, &source("output")), ("default-tags".into(), Some(source("input"))));
+}

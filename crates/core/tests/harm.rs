@@ -122,3 +122,23 @@ fn a_file_is_not_frozen_in_the_plan_while_a_step_can_write_it() {
     };
     assert_eq!([has_patch(""), has_patch("null_resource.n: Creating...\n")], [true, false]);
 }
+
+#[test]
+fn a_value_keeps_its_guards_when_it_is_copied_beside_the_victim() {
+    let trigger = |argument: &str| {
+        let source = format!(
+            "resource \"x_y\" \"z\" {{\n  for_each = var.some\n}}\nresource \"a_b\" \"c\" {{\n  for_each = var.all\n  {argument}\n}}\n"
+        );
+        let log = "x_y.z[\"a\"]: Creating...\nError: Provider produced inconsistent final plan\n\nWhen expanding the plan for \
+            a_b.c[\"a\"] to include new values learned so far during apply, provider \"x\" changed the planned action from \
+            Update to DeleteThenCreate.\n";
+        let patch = cure(log, &[("main.tf", &source)], "beside-victim").patch?;
+        Some(patch.split_once("triggers_replace = ")?.1.lines().next()?.to_owned())
+    };
+    for guarded in ["each.value.on ? x_y.z[each.key].id : null", "try(x_y.z[each.key].id, null)"] {
+        assert_eq!(trigger(&format!("v = {guarded}")).as_deref(), Some(guarded));
+    }
+    let in_block =
+        "dynamic \"b\" {\n    for_each = each.value.some\n    content {\n      v = x_y.z[each.key].id\n    }\n  }";
+    assert_eq!(trigger(in_block), None);
+}

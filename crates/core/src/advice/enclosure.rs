@@ -35,6 +35,13 @@ impl<'a> Enclosure<'a> {
                 names.extend(parts.key_name.as_deref().into_iter().chain([parts.value_name.as_str()]));
             }
         }
+        names.extend(self.iterators());
+        names
+    }
+
+    /// The names that the dynamic blocks round it bind.
+    pub(super) fn iterators(&self) -> Vec<&'a str> {
+        let mut names = Vec::new();
         let holds = |body: &Body| body.site.zip(self.expression.site).is_some_and(|(body, site)| body.contains(site));
         let mut body = self.block;
         while let Some(block) = body.and_then(|body| body.blocks.iter().find(|block| holds(&block.body))) {

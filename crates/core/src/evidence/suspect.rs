@@ -6,6 +6,8 @@ use super::reason::Fact;
 use super::roster::Actor;
 use crate::base::address::resource_type;
 use crate::base::path::{self, ANY_KEY};
+use crate::catalogue::copies::CopiedArgument;
+use crate::catalogue::providers::stores_verbatim;
 use crate::model::plan::Action;
 use crate::model::trail::{End, Origin, Passage, Reference};
 
@@ -92,6 +94,17 @@ impl Suspect {
     pub(crate) fn is_left_out_of_create(&self) -> bool {
         self.is_created()
             && self.reference().is_some_and(|reference| !reference.is_argument && !reference.path.is_empty())
+    }
+
+    /// It only repeats an argument, and is unknown in every plan that changes that.
+    pub(crate) fn is_copy_of_argument(&self) -> bool {
+        let copy = CopiedArgument::of(self.resource_type());
+        stores_verbatim(self.resource_type()) && copy.is_some_and(|copy| copy.attribute == path::root(&self.path))
+    }
+
+    /// Without a plan, an update is taken to keep its attributes, but for a copy.
+    pub(crate) fn is_unknown_by_action(&self) -> bool {
+        self.action != Some(Action::Update) || self.is_copy_of_argument()
     }
 
     /// An update keeps these, unless the catalogue knows better.

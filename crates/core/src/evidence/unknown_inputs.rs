@@ -11,7 +11,7 @@ use crate::base::shape::holds_hash;
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
 use crate::catalogue::hazards::Hazard;
-use crate::model::plan::{Action, Values};
+use crate::model::plan::Values;
 use crate::model::trail::{End, Origin, Trail};
 
 /// `timestamp()` and `uuid()` are unknown in every plan.
@@ -33,10 +33,10 @@ pub(super) fn may_hide_null(value: &Value) -> bool {
 }
 
 impl Graph<'_> {
-    /// The unknown attributes that feed a path. Without a plan, an update is taken to keep its attributes.
+    /// The unknown attributes that feed a path.
     pub(super) fn unknown_sources(&self, address: &str, path: &str, trail: &Trail) -> Vec<Suspect> {
         let mut sources = self.traced_suspects(address, path, trail, PlannedAs::Unknown);
-        sources.retain(|source| self.plan.is_some() || source.action != Some(Action::Update));
+        sources.retain(|source| self.plan.is_some() || source.is_unknown_by_action());
         sources
     }
 
@@ -64,7 +64,7 @@ impl Graph<'_> {
             return Some(Sign::SetHoldsUnknown.with(read).blaming_reads(&reads, self));
         }
         let mut sources = self.suspects(trail, PlannedAs::Unknown);
-        sources.retain(|source| self.plan.is_some() || source.action != Some(Action::Update));
+        sources.retain(|source| self.plan.is_some() || source.is_unknown_by_action());
         Some(Sign::SetHoldsUnknown.with(sources.first()?).blaming_one(&sources))
     }
 

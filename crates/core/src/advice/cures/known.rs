@@ -9,7 +9,6 @@ use crate::base::address::Address;
 use crate::base::path;
 use crate::base::value::Value;
 use crate::catalogue::copies::CopiedArgument;
-use crate::catalogue::providers::stores_verbatim;
 use crate::evidence::graph::Graph;
 use crate::evidence::suspect::Suspect;
 use crate::model::trail::End;
@@ -69,7 +68,7 @@ fn own_input(subject: &Subject<'_, '_>) -> Option<Remedy> {
 
 fn repeats_known_argument(graph: &Graph<'_>, source: &Suspect) -> bool {
     let argument = CopiedArgument::configured_path(source.resource_type(), &source.path);
-    if !stores_verbatim(source.resource_type()) || path::root(&argument) == path::root(&source.path) {
+    if !source.is_copy_of_argument() {
         return false;
     }
     match graph.planned(&source.address, &argument) {

@@ -1,7 +1,9 @@
 //! The cure for a replacement that is found only during apply: have the plan announce it.
 
 use super::blocks::{Repetition, block, enclosure, free_resource_name, text};
+use super::waiting::catches;
 use crate::advice::edit::{Edit, NewValue};
+use crate::advice::enclosure::Enclosure;
 use crate::advice::obstacle::Obstacle;
 use crate::advice::remedy::*;
 use crate::advice::subject::Subject;
@@ -9,7 +11,7 @@ use crate::base::address::Address;
 use crate::base::path;
 use crate::base::value::Value;
 use crate::evidence::suspect::{PlannedAs, Suspect};
-use crate::model::syntax::Body;
+use crate::model::syntax::{Body, Expr, ExprKind};
 use crate::model::trail::Origin;
 
 const BESIDE_VICTIM: &str = "`replace_triggered_by`, from Terraform 1.2, plans the replacement up front, where you can review it. \
@@ -113,10 +115,7 @@ fn beside_victim(subject: &Subject<'_, '_>, victim: &Address<'_>, resource: &Bod
         subject.blame.origin.iter().flat_map(|origin| &origin.hops).filter_map(|hop| hop.place.as_ref()?.site());
     let place =
         sites.filter(|site| after.contains(*site)).find_map(|site| enclosure(graph, site)).ok_or(Obstacle::Form)?;
-    let value = text(graph, place.expression.site).ok_or(Obstacle::Form)?;
-    if place.expression.names().first().is_none_or(|first| place.bound_names().contains(first)) {
-        return Err(Obstacle::Form);
-    }
+    let value = text(graph, with_guards(&place).ok_or(Obstacle::Form)?.site).ok_or(Obstacle::Form)?;
     let name = free_resource_name(place.module, "terraform_data", &format!("{}_source", victim.name));
     let repetition = Repetition::like(graph, resource)?;
     let comment = format!(
@@ -128,4 +127,17 @@ fn beside_victim(subject: &Subject<'_, '_>, victim: &Address<'_>, resource: &Bod
         triggered_by(resource, &format!("terraform_data.{name}{}", repetition.key))?,
         Edit::AddBlock { after, text: block(&format!("{comment}\nresource \"terraform_data\" \"{name}\""), &groups) },
     ])
+}
+
+/// An expression can fail outside the branch, `try` or loop that it stands in, so those go along. A `dynamic` block cannot.
+fn with_guards<'a>(place: &Enclosure<'a>) -> Option<&'a Expr> {
+    let site = place.expression.site?;
+    let guards = |outer: &&&Expr| match &outer.kind {
+        ExprKind::Conditional(parts) => !parts[0].site.is_some_and(|condition| condition.contains(site)),
+        ExprKind::For(_) => true,
+        _ => catches(outer),
+    };
+    let is_reference = !place.expression.names().is_empty();
+    (is_reference && place.iterators().is_empty())
+        .then(|| *place.ancestors.iter().find(guards).unwrap_or(&place.expression))
 }

@@ -97,8 +97,9 @@ fn unknown_input(symptom: &Symptom<'_>, evidence: &Evidence<'_>, trail: &Trail) 
     sources.retain(|source| !source.path.is_empty());
     // Across a gap, any unknown attribute of the plan can seem to feed this one.
     sources.retain(|source| source.is_certain || are_akin(&crate::base::path::leaf(&source.path), &symptom.leaf));
-    // Without a plan, only what is new is surely unknown, and only a value that was left out points to it.
-    sources.retain(|source| graph.plan.is_some() || was_left_out && source.is_created());
+    // Without a plan, a copy is surely unknown. So is what is new, but only a value that was left out points to that.
+    sources
+        .retain(|source| graph.plan.is_some() || was_left_out && source.is_created() || source.is_copy_of_argument());
     if let Some(first) = sources.first() {
         return Some(Sign::UnknownInput.with(first).blaming_all(&sources));
     }

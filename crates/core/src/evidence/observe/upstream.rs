@@ -138,6 +138,7 @@ fn by_reference(symptom: &Symptom<'_>, graph: &Graph<'_>, trail: &Trail) -> Opti
         suspects.retain(|suspect| graph.actor(&suspect.address).is_none());
     }
     suspects.retain(|suspect| !suspect.is_argument() || !stores_verbatim(suspect.resource_type()));
+    suspects.retain(|suspect| !suspect.is_copy_of_argument());
     keep_likeliest(&mut suspects, graph);
     let first = suspects.first()?;
     let has_rival =
