@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::notes;
 use crate::base::folder;
+use crate::base::order::Order;
 use crate::evidence::context::Context;
 use crate::model::Material;
 use crate::model::configuration::PASTED_FOLDER;
@@ -29,11 +30,14 @@ pub(super) fn of(material: &Material<'_>, context: &Context<'_>, notes: &[Note],
         Note::SeveralRoots { folders, .. } | Note::Plan(_, PlanFlaw::SeveralRoots(folders)) => Some(folders),
         _ => None,
     });
+    let mut root_choices: Vec<String> = choices.flatten().cloned().collect();
+    root_choices.order();
+    root_choices.dedup();
     Account {
         inputs: inputs(material, context, notes),
         unchecked: unchecked(material, notes),
         roots: roots.map(|folder| folder::shown(folder).to_owned()).collect(),
-        root_choices: choices.flatten().cloned().collect::<BTreeSet<_>>().into_iter().collect(),
+        root_choices,
         fitting_roots: context.tied_roots.iter().cloned().collect(),
         ignored,
     }

@@ -6,6 +6,7 @@ mod mask;
 
 use std::fmt;
 
+use crate::base::order::Order;
 use crate::base::path::{self, Step};
 
 /// A Terraform value. It displays as HCL and serialises as plain JSON, with unknown parts as `null`.
@@ -61,6 +62,14 @@ impl Value {
         if !members.is_sorted_by(|a, b| a.0 <= b.0) {
             members.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         }
+        Self::Map(members)
+    }
+
+    /// Of a key that is given twice, the last value holds.
+    pub(crate) fn merged(mut members: Vec<(Box<str>, Self)>) -> Self {
+        members.reverse();
+        members.order_by(|one, other| one.0.cmp(&other.0));
+        members.dedup_by(|one, other| one.0 == other.0);
         Self::Map(members)
     }
 

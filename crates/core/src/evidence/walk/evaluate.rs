@@ -1,6 +1,5 @@
 //! Evaluates what is constant. The rest is an unknown value, and `None` is an expression that surely fails.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Walker;
@@ -302,10 +301,9 @@ fn once(scope: &Scope<'_>, key: usize, evaluate: &dyn Fn() -> Evaluated) -> Eval
 }
 
 fn map_of(pairs: Vec<(Rc<Value>, Value)>) -> Value {
-    // Of a key that is given twice, the last value holds.
-    let members: Option<BTreeMap<Box<str>, Value>> =
+    let members: Option<Vec<(Box<str>, Value)>> =
         pairs.into_iter().map(|(key, value)| Some((key.primitive_text()?.into(), value))).collect();
-    members.map_or(Value::unknown(), |members| Value::map(members.into_iter().collect()))
+    members.map_or(Value::unknown(), Value::merged)
 }
 
 pub(super) fn element<'v>(collection: &'v Value, step: &Step<'_>) -> Option<&'v Value> {

@@ -48,10 +48,7 @@ pub(super) fn call(name: &str, mut arguments: Vec<Value>) -> Option<Value> {
         ("lookup", [map @ Value::Map(_), key, default @ ..]) => {
             map.get(key.primitive_text()?).or(default.first())?.clone()
         }
-        ("merge", _) => {
-            let all = arguments.iter().flat_map(Value::members).cloned();
-            Value::Map(all.collect::<std::collections::BTreeMap<_, _>>().into_iter().collect())
-        }
+        ("merge", _) => Value::merged(arguments.iter().flat_map(Value::members).cloned().collect()),
         _ => Value::unknown(),
     })
 }
