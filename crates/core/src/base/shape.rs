@@ -125,3 +125,6 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
 pub(crate) fn is_counter_name(name: &str) -> bool {
     super::text::any_glob(&["*version", "*revision", "*generation", "*serial", "*version_number"], name)
 }
+
+/// The attributes that an update keeps, unless the catalogue knows better.
+pub(crate) const IDENTITY_NAMES: [&str; 5] = ["id", "arn", "name", "self_link", "uid"];

@@ -6,6 +6,7 @@ use super::reason::Fact;
 use super::roster::Actor;
 use crate::base::address::resource_type;
 use crate::base::path::{self, ANY_KEY};
+use crate::base::shape::IDENTITY_NAMES;
 use crate::catalogue::copies::CopiedArgument;
 use crate::catalogue::providers::stores_verbatim;
 use crate::model::plan::Action;
@@ -107,9 +108,8 @@ impl Suspect {
         self.action != Some(Action::Update) || self.is_copy_of_argument()
     }
 
-    /// An update keeps these, unless the catalogue knows better.
     pub(crate) fn is_identity(&self) -> bool {
-        matches!(path::leaf(&self.path).as_str(), "id" | "arn" | "name" | "self_link" | "uid")
+        IDENTITY_NAMES.contains(&path::leaf(&self.path).as_str())
     }
 
     /// Its value surely goes into the victim's, by no branch that may not be taken.

@@ -84,6 +84,12 @@ pub(crate) struct Block {
 }
 
 impl Body {
+    /// The names of its arguments and nested blocks. A dynamic block has that of the blocks which it makes.
+    pub(crate) fn member_names(&self) -> impl Iterator<Item = &str> {
+        let arguments = self.arguments.iter().map(|argument| argument.name.as_str());
+        arguments.chain(self.blocks.iter().map(|block| block.generated_name()))
+    }
+
     pub(crate) fn argument(&self, name: &str) -> Option<&Argument> {
         self.arguments.iter().find(|argument| argument.name == name)
     }

@@ -109,12 +109,18 @@ fn is_argument_of(reader: &Reader<'_>, address: &str, arguments: &[&str], subjec
     own_block.is_some() && *block == own_block && arguments.contains(name)
 }
 
+/// Whether it is the block of an address in that very call of its module, and in the root that was run.
+fn is_in_call_of(reader: &Reader<'_>, address: &str, subject: &Subject<'_, '_>) -> bool {
+    let is_own_root = subject.graph.root().is_some_and(|root| root.folder == reader.root_folder);
+    is_own_root && keyless(address).ends_with(&reader.address)
+}
+
 /// The new value is the one that an argument is meant to get, and reaches it untouched.
 fn is_meant(reader: &Reader<'_>, address: &str, arguments: &[String], subject: &Subject<'_, '_>) -> bool {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    let is_own_call = subject.graph.root().is_some_and(|root| root.folder == reader.root_folder)
-        && keyless(address).ends_with(&reader.address);
-    is_own_call && reader.handling == Handling::AsItIs && is_argument_of(reader, address, &arguments, subject)
+    is_in_call_of(reader, address, subject)
+        && reader.handling == Handling::AsItIs
+        && is_argument_of(reader, address, &arguments, subject)
 }
 
 /// An unknown value replaces no reader that is updated in place, and costs the victim nothing where it changes anyway.
@@ -129,14 +135,12 @@ fn is_spared(reader: &Reader<'_>, unknown: Unknown, subject: &Subject<'_, '_>) -
 /// When a patch is adopted, the value is unknown for every instance of the victim's block, and only one has to change.
 fn is_only_instance(reader: &Reader<'_>, subject: &Subject<'_, '_>) -> bool {
     let (address, root) = (subject.address(), subject.graph.root());
-    let is_own_call =
-        root.is_some_and(|root| root.folder == reader.root_folder) && keyless(address).ends_with(&reader.address);
     let count = root.and_then(|root| root.block(address)?.value("count"));
     let is_switch = count.is_some_and(
         |count| matches!(&count.kind, ExprKind::Conditional(parts) if parts[1..].iter().all(is_at_most_one)),
     );
     let unkeyed = if is_switch { address.trim_end_matches("[0]") } else { address };
-    is_own_call && !unkeyed.contains('[')
+    is_in_call_of(reader, address, subject) && !unkeyed.contains('[')
 }
 
 fn is_at_most_one(count: &Expr) -> bool {

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::calls::CallTree;
 use super::carry::{Carrier, Handling, Key, Part, Parts, picked, under};
 use crate::base::address::resource_type;
+use crate::base::shape::IDENTITY_NAMES;
 use crate::model::holders::{Contents, Holder};
 use crate::model::syntax::{Body, Expr, Site};
 
@@ -38,9 +39,6 @@ pub(super) enum Spread {
     /// An unknown value plans an update, which can make every computed attribute unknown too.
     ToAllItComputes,
 }
-
-/// An update keeps these.
-const IDENTITY: [&str; 5] = ["id", "arn", "name", "self_link", "uid"];
 
 /// `folder` is that of the module which holds the site.
 pub(super) fn of<'a>(tree: &CallTree<'a>, folder: &str, edited: Site, spread: Spread) -> BTreeSet<Reader<'a>> {
@@ -166,8 +164,7 @@ fn passed_on(resource: &Body, argument: &str, parts: Parts, spread: Spread) -> P
     let whole = || Parts::from([Part { keys: Vec::new(), handling: Handling::Inspected }]);
     let mut affected = under(&Key::named(argument), whole());
     if spread == Spread::ToAllItComputes {
-        let arguments = resource.arguments.iter().map(|argument| argument.name.as_str());
-        let kept = arguments.chain(resource.blocks.iter().map(|block| block.generated_name())).chain(IDENTITY);
+        let kept = resource.member_names().chain(IDENTITY_NAMES);
         affected.extend(under(&Key::AnyBut(kept.map(str::to_owned).collect()), whole()));
     }
     of_instances(resource, affected)

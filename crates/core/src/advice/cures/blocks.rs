@@ -6,7 +6,7 @@ use crate::advice::obstacle::Obstacle;
 use crate::evidence::graph::Graph;
 use crate::model::configuration::Module;
 use crate::model::holders::Holder;
-use crate::model::syntax::{Body, Site};
+use crate::model::syntax::{Body, Expr, ExprKind, Site};
 
 pub(super) fn enclosure<'a>(graph: &Graph<'a>, site: Site) -> Option<Enclosure<'a>> {
     Enclosure::of(&graph.material.source, site)
@@ -55,4 +55,10 @@ impl Repetition {
         }
         Ok(Self { line: None, key: "" })
     }
+}
+
+/// An expression's text, in parentheses where it would not bind as one operand.
+pub(super) fn as_operand(expression: &Expr, written: &str) -> String {
+    let is_loose = matches!(expression.kind, ExprKind::Conditional(_) | ExprKind::Operation(..));
+    if is_loose { format!("({written})") } else { written.to_owned() }
 }

@@ -1,6 +1,6 @@
 //! Cures for a value that comes back in another form: write it in that form, where it is written.
 
-use super::blocks::{enclosure, text};
+use super::blocks::{as_operand, enclosure, text};
 use crate::advice::edit::{Edit, NewValue};
 use crate::advice::obstacle::Obstacle;
 use crate::advice::remedy::*;
@@ -27,11 +27,7 @@ pub(crate) struct Respelling<'r> {
 
 /// Gives every attribute its later value: at the literal that has the earlier one, or else as a snippet.
 pub(crate) fn respelt(subject: &Subject<'_, '_>, all: &[Respelling<'_>], remedy: Remedy) -> Remedy {
-    let null_never_settles = |one: &Respelling<'_>| {
-        let mirror = CopiedArgument::of(address::resource_type(one.address));
-        mirror.is_some_and(|mirror| mirror.replans_null) && one.after.is_some_and(Value::is_null)
-    };
-    if all.iter().any(null_never_settles) {
+    if all.iter().any(Respelling::never_settles) {
         return left_out(remedy);
     }
     let remedy = Remedy { new_value: Respelling::meant(subject, all), ..remedy };
@@ -49,6 +45,12 @@ impl Respelling<'_> {
         let argument = |one: &Self| path::root(&one.configured_path()).to_owned();
         let address = all.first().map_or(subject.address(), |one| one.address).to_owned();
         NewValue::Other { address, arguments: all.iter().map(argument).collect() }
+    }
+
+    /// With null in its place, every later plan would show an update.
+    pub(super) fn never_settles(&self) -> bool {
+        let copy = CopiedArgument::of(address::resource_type(self.address));
+        copy.is_some_and(|copy| copy.replans_null) && self.after.is_some_and(Value::is_null)
     }
 
     fn configured_path(&self) -> String {
@@ -157,8 +159,7 @@ pub(crate) fn in_returned_form(subject: &Subject<'_, '_>) -> Option<Remedy> {
             return None;
         }
         let given = text(graph, Some(site))?;
-        let is_enclosed = !matches!(enclosure.expression.kind, ExprKind::Conditional(_) | ExprKind::Operation(..));
-        let given = if is_enclosed { given.to_owned() } else { format!("({given})") };
+        let given = as_operand(enclosure.expression, given);
         let key = Edit::Replace { site: enclosure.key()?.site?, text: row.name.to_owned() };
         Some(vec![key, Edit::Replace { site, text: row.expression.replace("{}", &given) }])
     };

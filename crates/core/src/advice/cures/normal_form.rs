@@ -1,14 +1,12 @@
 //! The cure for a value that comes back in another form, where no one literal has it: convert it on its way in.
 
-use super::blocks::{enclosure, text};
+use super::blocks::{as_operand, enclosure, text};
 use super::literal::Respelling;
 use crate::advice::edit::Edit;
 use crate::advice::remedy::*;
 use crate::advice::subject::Subject;
-use crate::base::address::resource_type;
 use crate::base::order::Order;
 use crate::base::value::Value;
-use crate::catalogue::copies::CopiedArgument;
 use crate::model::syntax::ExprKind;
 
 /// A function that gives the later text from the earlier one. `VALUE` stands for the text.
@@ -34,14 +32,10 @@ const TEXT_FORMS: [TextForm; 5] = [
 /// `None` unless a function turns each earlier value into its later one.
 pub(crate) fn normalised(subject: &Subject<'_, '_>, all: &[Respelling<'_>]) -> Option<Remedy> {
     subject.graph.root()?;
-    let mut edits: Vec<Edit> = Vec::new();
-    for one in all {
-        let replans_null = CopiedArgument::of(resource_type(one.address)).is_some_and(|copy| copy.replans_null);
-        if replans_null && one.after?.is_null() {
-            return None;
-        }
-        edits.push(converted(subject, one)?);
+    if all.iter().any(Respelling::never_settles) {
+        return None;
     }
+    let mut edits: Vec<Edit> = all.iter().map(|one| converted(subject, one)).collect::<Option<_>>()?;
     edits.order_by_key(Edit::site);
     edits.dedup();
     Some(Remedy {
@@ -65,8 +59,7 @@ fn converted(subject: &Subject<'_, '_>, one: &Respelling<'_>) -> Option<Edit> {
     if given.contains('\n') || matches!(expression.kind, ExprKind::Literal(_)) {
         return None;
     }
-    let is_enclosed = !matches!(expression.kind, ExprKind::Conditional(_) | ExprKind::Operation(..));
-    let given = if is_enclosed { given.to_owned() } else { format!("({given})") };
+    let given = as_operand(expression, given);
     let is_never_null = matches!(&expression.kind, ExprKind::Template(parts) if parts.len() > 1);
     let form = conversion(one.before?, one.after?, is_never_null)?;
     Some(Edit::Replace { site, text: form.replace("VALUE", &given) })

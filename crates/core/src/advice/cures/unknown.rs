@@ -111,8 +111,7 @@ fn by_block<'s, 'a>(subject: &Subject<'_, 'a>, suspects: &[&'s Suspect]) -> Vec<
 fn triggers(subject: &Subject<'_, '_>, culprit: &Suspect, resource: &Body) -> Triggers {
     let graph = subject.graph;
     let hazards: Vec<&Hazard> = Hazard::all_at(HazardKind::Stale, culprit.resource_type(), &culprit.path).collect();
-    let arguments = resource.arguments.iter().map(|argument| argument.name.as_str());
-    let mut names: Vec<&str> = arguments.chain(resource.blocks.iter().map(|block| block.generated_name())).collect();
+    let mut names: Vec<&str> = resource.member_names().collect();
     // A write-only argument is null in every plan.
     names.retain(|name| !META.contains(name) && !name.ends_with("_wo"));
     names.order();
@@ -142,8 +141,7 @@ fn triggers(subject: &Subject<'_, '_>, culprit: &Suspect, resource: &Body) -> Tr
 /// `None` unless a resource has one plain block of that name.
 fn fields_but_labels(resource: &Body, name: &str) -> Option<Vec<String>> {
     let [block] = resource.blocks_named(name).collect::<Vec<_>>()[..] else { return None };
-    let arguments = block.body.arguments.iter().map(|argument| argument.name.as_str());
-    let fields = arguments.chain(block.body.blocks.iter().map(|inner| inner.generated_name()));
+    let fields = block.body.member_names();
     Some(fields.filter(|field| !LABELS.contains(field)).map(|field| format!("{name}[0].{field}")).collect())
 }
 

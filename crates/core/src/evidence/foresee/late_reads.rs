@@ -52,17 +52,11 @@ fn null_of_late_read(graph: &Graph<'_>, victim: &str, origin: &Rc<Origin>) -> Op
     if hazard.is_some_and(|hazard| graph.exposure(hazard) == Exposure::Spared) {
         return None;
     }
-    let was_filled = values.before.at(&path).is_some_and(|prior| {
-        prior.primitive_text().is_some() && !prior.is_zero() && count_nulls(prior) < count_nulls(planned)
-    });
-    let has_lost_value = !origin.passage.is_altered
-        && is_fallback(planned)
-        && values.before.at(&path).is_some_and(|prior| !prior.is_unset() && prior != planned);
-    let will_be_filled = count_nulls(planned) > 0 && (was_filled || is_always_filled(graph, read, hazard));
-    // A hash can be of that value as well as of the fallback.
-    let is_missing = |value: &Value| !value.primitive_text().is_some_and(|text| holds_within(planned, text));
-    let will_be_other = planned_in_object(graph, read).is_some_and(is_missing);
-    let is_certain = read.surely_feeds() && (will_be_filled || has_lost_value || will_be_other);
+    let prior = values.before.at(&path);
+    let is_null_filled =
+        count_nulls(planned) > 0 && (was_filled(prior, planned) || is_always_filled(graph, read, hazard));
+    let has_lost_value = !origin.passage.is_altered && is_fallback(planned) && displaces(planned, prior);
+    let is_certain = read.surely_feeds() && (is_null_filled || has_lost_value || finds_other(graph, read, planned));
     let sign = if is_certain { Sign::NullWillBeFilled } else { Sign::NullMayBeFilled };
     let summary = reason!(
         "{} is planned with null from a data source that is read only during apply, and will then have a value.",
@@ -70,6 +64,22 @@ fn null_of_late_read(graph: &Graph<'_>, victim: &str, origin: &Rc<Origin>) -> Op
     );
     let forecast = Forecast::new(victim, &path, sign.with(read).blaming_reads(&reads, graph), summary);
     Some(Forecast { url: hazard.and_then(|hazard| hazard.source), ..forecast })
+}
+
+/// The last read gave a value where the plan now has null.
+fn was_filled(prior: Option<&Value>, planned: &Value) -> bool {
+    let Some(prior) = prior else { return false };
+    prior.primitive_text().is_some() && !prior.is_zero() && count_nulls(prior) < count_nulls(planned)
+}
+
+fn displaces(fallback: &Value, prior: Option<&Value>) -> bool {
+    prior.is_some_and(|prior| !prior.is_unset() && prior != fallback)
+}
+
+/// The read will find a value that the planned one does not hold. A hash can be of that value as well as of the fallback.
+fn finds_other(graph: &Graph<'_>, read: &Suspect, planned: &Value) -> bool {
+    let Some(found) = planned_in_object(graph, read) else { return false };
+    !found.primitive_text().is_some_and(|text| holds_within(planned, text))
 }
 
 /// Every object has an id, while another attribute can rightly stay null.

@@ -4,7 +4,7 @@ use super::forecast::Forecast;
 use super::stale::holds_within;
 use crate::base::address::resource_type;
 use crate::base::path;
-use crate::base::shape::{is_counter_name, is_hash};
+use crate::base::shape::{IDENTITY_NAMES, is_counter_name, is_hash};
 use crate::base::text::any_glob;
 use crate::base::value::Value;
 use crate::catalogue::hazards::{Hazard, HazardKind};
@@ -104,7 +104,7 @@ fn observe(graph: &Graph<'_>, victim: &str, upstream: &Suspect) -> Option<Observ
     }
     let has_moving_name = [&name, path::root(path)].into_iter().any(|name| any_glob(&OTHER_MOVING_NAMES, name));
     let is_of_changed_setting = changed.iter().any(|argument| share_first_word(argument, path::root(path)));
-    let is_identity = Suspect::named(address, &format!(".{}", path::root(path))).is_identity();
+    let is_identity = IDENTITY_NAMES.contains(&path::root(path).to_ascii_lowercase().as_str());
     let is_result_of_content = content.is_some() && !is_identity;
     let may_move = counts || hashes || has_moving_name || is_of_changed_setting || is_result_of_content;
     (may_move && !changed.is_empty()).then(|| Sign::MovingName.into())

@@ -9,7 +9,7 @@ use crate::evidence::changed_text::TELLING_LENGTH;
 use crate::evidence::graph::Graph;
 use crate::evidence::suspect::{PlannedAs, Suspect};
 use crate::model::plan::Action;
-use crate::model::trail::Origin;
+use crate::model::trail::{Origin, Trail};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Outlook {
@@ -29,35 +29,28 @@ impl Graph<'_> {
         if source.is_created() { Outlook::Changes } else { Outlook::Open }
     }
 
-    /// What becomes of an unknown argument. A data source that makes its result of its arguments passes theirs on.
+    /// What becomes of an unknown argument.
     pub(super) fn outlook_of_unknown(&self, address: &str, path: &str) -> Outlook {
         let trail = self.trail(address, path).unwrap_or_default();
-        let of_source = |source: &Suspect| match self.feeds(&source.address) {
-            Some(inputs) if source.action == Some(Action::Read) && stores_verbatim(source.resource_type()) => {
-                let inputs = self.suspects(&inputs, PlannedAs::Unknown);
-                inputs.iter().map(|input| self.outlook(input)).fold(Outlook::Open, Outlook::max)
-            }
-            _ => self.outlook(source),
-        };
-        let sources = self.suspects(&trail, PlannedAs::Unknown);
-        // A value that is only tested for being set is taken, once it is new.
-        let choosers = trail.origins.iter().filter(|origin| origin.passage.is_deciding && origin.can_be_unknown());
-        let is_taken = |source: &Suspect| {
-            let is_itself = |chooser: &Rc<Origin>| {
-                chooser
-                    .reference()
-                    .zip(source.reference())
-                    .is_some_and(|(one, own)| one.pattern == own.pattern && one.path == own.path)
-            };
-            let tests_itself = choosers.clone().count() > 0 && choosers.clone().all(is_itself);
-            source.surely_feeds() || tests_itself && !source.passage().is_deciding
-        };
-        let of_sources = sources.iter().map(|source| if is_taken(source) { of_source(source) } else { Outlook::Open });
-        let outlook = of_sources.max().unwrap_or(Outlook::Open);
         if trail.origins.iter().any(|origin| origin.is_always_unknown() && !origin.passage.is_conditional) {
             return Outlook::Changes;
         }
+        let of_source = |source: &Suspect| {
+            let is_taken = source.surely_feeds() || is_only_tested_for_being_set(source, &trail);
+            if is_taken { self.outlook_through_read(source) } else { Outlook::Open }
+        };
+        let outlook = self.suspects(&trail, PlannedAs::Unknown).iter().map(of_source).max().unwrap_or(Outlook::Open);
         if trail.reads_outside() || trail.gap().is_some() { outlook.max(Outlook::Open) } else { outlook }
+    }
+
+    /// A data source that makes its result of its arguments passes theirs on.
+    fn outlook_through_read(&self, source: &Suspect) -> Outlook {
+        let is_made_of_arguments = source.action == Some(Action::Read) && stores_verbatim(source.resource_type());
+        if is_made_of_arguments && let Some(trail) = self.feeds(&source.address) {
+            let inputs = self.suspects(&trail, PlannedAs::Unknown);
+            return inputs.iter().map(|input| self.outlook(input)).fold(Outlook::Open, Outlook::max);
+        }
+        self.outlook(source)
     }
 
     /// Whether a text stands in the old value of an argument, and will not in the new.
@@ -79,4 +72,15 @@ impl Graph<'_> {
         let trail = self.trail(address, &format!(".{argument}")).unwrap_or_default();
         self.suspects(&trail, PlannedAs::Unknown).iter().any(was_held_by)
     }
+}
+
+/// The value stands in a branch, and every unknown that chooses the branch is that same value. Once it is new, it is taken.
+fn is_only_tested_for_being_set(source: &Suspect, trail: &Trail) -> bool {
+    let Some(own) = source.reference() else { return false };
+    let choosers: Vec<&Rc<Origin>> =
+        trail.origins.iter().filter(|origin| origin.passage.is_deciding && origin.can_be_unknown()).collect();
+    let is_itself = |chooser: &&Rc<Origin>| {
+        chooser.reference().is_some_and(|one| one.pattern == own.pattern && one.path == own.path)
+    };
+    !source.passage().is_deciding && !choosers.is_empty() && choosers.iter().all(is_itself)
 }

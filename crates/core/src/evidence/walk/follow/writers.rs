@@ -124,13 +124,14 @@ impl<'a> Follower<'_, 'a> {
                 continue;
             }
             let writer = Writer { path: format!(".{argument}"), is_among_others: reads_all, ..writer };
-            match self.walker.planned_files(&writer.pattern, path) {
-                Some(instances) if !reads_all => {
+            let planned = if reads_all { None } else { self.walker.planned_files(&writer.pattern, path) };
+            match planned {
+                Some(instances) => {
                     let of_instance =
                         |address: &str| Writer { pattern: address.to_owned(), is_among_others: true, ..writer.clone() };
                     writers.extend(instances.into_iter().map(of_instance));
                 }
-                _ => writers.push(writer),
+                None => writers.push(writer),
             }
         }
         writers.order_by(|one, other| one.pattern.cmp(&other.pattern));
